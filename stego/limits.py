@@ -1,0 +1,16 @@
+"""Sizes past which the library refuses. docs/limits.md explains each."""
+
+SECRET_BYTES = 32 * 1024
+LLM_SECRET_BYTES = 1_000
+PASSPHRASE_CHARACTERS = 1_024
+PASTE_BYTES = 1_000_000
+# Leaves a paste room for line breaks, reply marks and typographic quotes.
+COVER_BYTES = 700_000
+OPENING_WORDS = 30
+OPENING_CHARACTERS = 300
+TOPIC_CHARACTERS = 200
+SERIAL_CHARACTERS = 100_000
+CANDIDATES = 200
+CORPUS_BYTES = 50_000_000
+MODEL_BYTES = 500_000_000
+KEY_DERIVATIONS = 12

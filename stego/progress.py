@@ -1,0 +1,43 @@
+"""How a long call tells its caller where it is. A callback cancels the call by raising."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+INTERVAL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: str  # for people: "Writing candidates"
+    fraction: float = 0.0  # of this stage, 0 to 1
+    texts: tuple[str, ...] = ()  # the ends of the leading candidates, or samples in training
+    detail: str = ""  # for people: "41 of 269 MB"
+    loss: float | None = None  # in training: held-out bits per character after an epoch
+
+
+Callback = Callable[[Progress], None]
+
+
+class Reporter:
+    """Calls back when the stage changes, and otherwise a few times a second, so loops can report freely."""
+
+    def __init__(self, callback: Callback | None = None) -> None:
+        self._callback = callback
+        self._stage = ""
+        self._due = 0.0
+
+    def __call__(
+        self,
+        stage: str,
+        fraction: float = 0.0,
+        texts: Callable[[], Sequence[str]] = tuple,
+        detail: str = "",
+        loss: float | None = None,
+    ) -> None:
+        if self._callback is None:
+            return
+        if stage == self._stage and loss is None and time.monotonic() < self._due:
+            return
+        self._callback(Progress(stage, min(fraction, 1.0), tuple(texts()), detail, loss))
+        self._stage, self._due = stage, time.monotonic() + INTERVAL_SECONDS

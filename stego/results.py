@@ -1,0 +1,32 @@
+"""What hiding and revealing return."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Candidate:
+    characters: int
+    perplexity: float  # per word, under the model that wrote it
+    finished: bool = True  # False: stopped where it was, once enough others had finished
+
+
+@dataclass(frozen=True)
+class Hidden:
+    text: str
+    serial: str | None
+    method: str
+    model: str  # the model's id
+    start: str | None  # the pool's string that opens the text, so that its use can be counted
+    embedding_rate: float  # the secret's bits over seven for each character of the text
+    perplexity: float
+    seconds: float
+    candidates: tuple[Candidate, ...] = field(repr=False)
+    winner: int  # index into `candidates`
+
+
+@dataclass(frozen=True)
+class Revealed:
+    secret: str | bytes = field(repr=False)
+    method: str
+    model: str
+    seconds: float
