@@ -1,0 +1,1 @@
+"""The site's language models and their pools of start strings."""

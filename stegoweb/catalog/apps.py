@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.db.models.signals import post_migrate
+
+
+def _register_builtin(**kwargs: Any) -> None:
+    import stego
+    from stegoweb.catalog import registry
+
+    if hasattr(stego, "list_models"):
+        registry.register_builtin()
+
+
+class CatalogConfig(AppConfig):
+    name = "stegoweb.catalog"
+    verbose_name = "Models"
+    default_auto_field = "django.db.models.BigAutoField"
+
+    def ready(self) -> None:
+        post_migrate.connect(_register_builtin, sender=self)

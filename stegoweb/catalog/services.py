@@ -1,0 +1,103 @@
+"""What forms and jobs ask of the catalog."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import Case, Exists, F, OuterRef, Prefetch, QuerySet, When
+from django.utils import timezone
+
+import stego
+from stego.progress import Callback
+from stegoweb.catalog import files, registry
+from stegoweb.catalog.models import LanguageModel, Method, Pool, Start
+
+Source, State = LanguageModel.Source, LanguageModel.State
+
+_CHEAPEST_FIRST = (Case(When(method=Method.LLM, then=1), default=0), "method", "-is_default", "-uses", "pk")
+
+
+def offered_pools() -> QuerySet[Pool]:
+    has_starts = Exists(Start.objects.filter(pool=OuterRef("pk"), enabled=True))
+    return Pool.objects.filter(has_starts, enabled=True, model__state=State.ENABLED)
+
+
+def offered_models() -> QuerySet[LanguageModel]:
+    """The models to hide with, each method's default first. `pools.all()` of each gives its offered pools."""
+    return LanguageModel.objects.filter(state=State.ENABLED).prefetch_related(Prefetch("pools", offered_pools()))
+
+
+def choose(
+    *, method: str | None = None, model: str | None = None, pool: str | None = None
+) -> tuple[LanguageModel, Pool | None]:
+    """The model and the pool that these names mean. What is left out takes its default."""
+    entries = offered_models()
+    if model:
+        entry = entries.filter(name=model).first()
+        if entry is None:
+            raise stego.InputError("This site does not offer that model. Choose another.", field="model")
+        if method and method != entry.method:
+            raise stego.InputError(f"“{entry.name}” belongs to the {entry.method.upper()} method.", field="model")
+    else:
+        entry = (entries.filter(method=method) if method else entries.order_by(*_CHEAPEST_FIRST)).first()
+        if entry is None:
+            raise stego.InputError("This site offers no model for that method. Choose another.", field="method")
+    chosen = next((each for each in entry.pools.all() if not pool or each.name == pool), None)
+    if pool and chosen is None:
+        raise stego.InputError(f"“{entry.name}” offers no such pool. Choose another.", field="pool")
+    return entry, chosen
+
+
+def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:
+    """The model itself, brought to this machine first if need be."""
+    if entry.file is not None:
+        path = registry.local_path(entry)
+        if not path.exists():
+            files.copy_to(entry.file, path)
+        return stego.load_model(path)
+    if entry.source == Source.BUNDLED:
+        return stego.load_model(entry.name)
+    model = stego.install_model(entry.name, progress=progress)
+    if entry.digest != model.id:
+        registry.describe(entry, model)
+    return model
+
+
+def models_to_try(*, method: str | None = None, progress: Callback | None = None) -> Iterator[stego.Model]:
+    """Every model that a text may come from, retired ones too, each loaded only when its turn comes.
+
+    A pretrained model is fetched only if an admin or a hide has already brought it to another of the site's workers.
+    """
+    here = {info.name for info in stego.list_models() if info.installed}
+    entries = LanguageModel.objects.filter(method=method) if method else LanguageModel.objects.all()
+    for entry in entries.order_by(*_CHEAPEST_FIRST):
+        if entry.installed or entry.name in here:
+            yield load(entry, progress)
+
+
+def by_digest(digest: str) -> LanguageModel | None:
+    return LanguageModel.objects.filter(digest=digest).first()
+
+
+def pool_mapping(pool: Pool | None) -> dict[str, float] | None:
+    """Start strings and their priorities. None means the model's own, also for a pool emptied since it was chosen."""
+    if pool is None:
+        return None
+    now = timezone.now()
+    starts = pool.starts.filter(enabled=True)
+    # Most strings have never been used, and they share one priority.
+    mapping = dict.fromkeys(starts.values_list("text", flat=True), stego.pools.priority(0, 0))
+    mapping.update((start.text, start.priority(now)) for start in starts.filter(used_at__isnull=False))
+    return mapping or None
+
+
+@transaction.atomic
+def count_use(entry: LanguageModel, pool: Pool | None = None, start: str | None = None) -> None:
+    """Record a finished hide or reveal. The row lock keeps concurrent jobs from losing a count."""
+    LanguageModel.objects.filter(pk=entry.pk).update(uses=F("uses") + 1)
+    if pool and start and (row := pool.starts.select_for_update().filter(text=start).first()):
+        now = timezone.now()
+        row.recent_uses = stego.pools.decayed(row.recent_uses, row.idle_seconds(now)) + 1
+        row.uses, row.used_at = row.uses + 1, now
+        row.save(update_fields=["recent_uses", "uses", "used_at"])
