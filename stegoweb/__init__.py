@@ -1,0 +1,1 @@
+"""The site: pages, API and workers around the `stego` library."""

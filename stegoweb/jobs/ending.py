@@ -1,0 +1,44 @@
+"""The one way in which a job ends."""
+
+import logging
+from functools import partial
+from typing import Any
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from . import updates
+from .models import SECRET_LIFETIME, Job, JobQuerySet, State
+from .signals import job_ended
+
+logger = logging.getLogger(__name__)
+
+
+def end(job: Job, among: JobQuerySet, state: State, **fields: Any) -> bool:
+    """Ends the job if its row is still `among` those given. Of several who try at once, one succeeds."""
+    now = timezone.now()
+    fields |= {"state": state, "finished_at": now, "sealed_input": None}
+    if job.kind != "work":
+        fields["progress"] = {}
+    if not job.keep:
+        fields["expires_at"] = now + SECRET_LIFETIME
+    if not among.filter(pk=job.pk).update(**fields):
+        return False
+    for name, value in fields.items():
+        setattr(job, name, value)
+    logger.info("job=%s ended state=%s %s", job.id, state, job.error_code)
+    updates.announce(job.id)
+    transaction.on_commit(partial(job_ended.send_robust, Job, job=job))
+    transaction.on_commit(scrub, robust=True)
+    return True
+
+
+def fail(job: Job, among: JobQuerySet, code: str, message: str, field: str | None = None) -> bool:
+    return end(job, among, State.FAILED, error_code=code, error=message, error_field=field or "")
+
+
+def scrub() -> None:
+    """A wiped value stays in SQLite's write-ahead log until that is emptied."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

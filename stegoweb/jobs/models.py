@@ -1,0 +1,176 @@
+"""A job's row is the truth about it. The broker and the websockets only point at rows."""
+
+import uuid
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from .owners import Owner
+
+LABEL_CHARACTERS = 100
+SECRET_LIFETIME = timedelta(minutes=10)
+# Beats come every two seconds. A job or a worker that has been quiet for this long is taken for dead.
+SILENCE = timedelta(seconds=12)
+MAX_ATTEMPTS = 3
+
+
+class Kind(models.TextChoices):
+    HIDE = "hide"
+    REVEAL = "reveal"
+    WORK = "work", "Model work"
+
+
+class State(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    SUCCEEDED = "succeeded"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+
+
+class Queue(models.TextChoices):
+    CPU = "cpu", "CPU"
+    GPU = "gpu", "GPU"  # Faster on a GPU, but any worker can run it.
+    TRAINING = "training"
+
+
+OPEN_STATES = (State.QUEUED, State.RUNNING)
+
+
+class JobQuerySet(models.QuerySet["Job"]):
+    def owned_by(self, owner: Owner) -> "JobQuerySet":
+        if owner.user is not None:
+            return self.filter(user=owner.user)
+        return self.filter(guest=owner.guest) if owner.guest else self.none()
+
+    def visible_to(self, owner: Owner) -> "JobQuerySet":
+        """One's own jobs. Staff share the work on models, which holds nothing private."""
+        if owner.user is not None and owner.user.is_staff:
+            return self.filter(Q(user=owner.user) | Q(kind=Kind.WORK))
+        return self.owned_by(owner)
+
+    def history_of(self, owner: Owner) -> "JobQuerySet":
+        return self.owned_by(owner).filter(keep=True).exclude(kind=Kind.WORK).order_by("-created_at")
+
+    def open(self) -> "JobQuerySet":
+        return self.filter(state__in=OPEN_STATES)
+
+
+class Job(models.Model):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    kind = models.CharField(max_length=8, choices=Kind)
+    state = models.CharField(max_length=12, choices=State, default=State.QUEUED)
+    queue = models.CharField(max_length=12, choices=Queue, default=Queue.CPU)
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="jobs", db_index=False)
+    guest = models.CharField(max_length=32, blank=True)
+    label = models.CharField(max_length=LABEL_CHARACTERS, blank=True)
+    keep = models.BooleanField(default=True)
+
+    method = models.CharField(max_length=8, blank=True)
+    model_id = models.CharField(max_length=64, blank=True)
+    model_name = models.CharField(max_length=100, blank=True)
+
+    # Encrypted. The input is wiped when the job ends, and a revealed secret at `secret_expires_at`.
+    sealed_input = models.BinaryField(null=True)
+    sealed_secret = models.BinaryField(null=True)
+    secret_expires_at = models.DateTimeField(null=True)
+
+    # For the owner's eyes only: progress shows candidates, and an error may quote the pasted text.
+    cover = models.TextField(blank=True)
+    serial = models.TextField(blank=True)
+    progress = models.JSONField(default=dict)
+    error = models.TextField(blank=True)
+
+    figures = models.JSONField(default=dict)
+    error_code = models.CharField(max_length=64, blank=True)
+    error_field = models.CharField(max_length=32, blank=True)
+
+    attempts = models.PositiveSmallIntegerField(default=0)
+    worker = models.CharField(max_length=200, blank=True)
+    device = models.CharField(max_length=32, blank=True)
+
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    heartbeat_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+    expires_at = models.DateTimeField(null=True)
+
+    objects = JobQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["user", "-created_at"], name="job_user_history"),
+            models.Index(fields=["guest", "-created_at"], name="job_guest_history"),
+            models.Index(fields=["state", "queue", "created_at"], name="job_queue"),
+            models.Index(fields=["finished_at"], name="job_finished"),
+            models.Index(fields=["expires_at"], name="job_expiry"),
+            models.Index(fields=["secret_expires_at"], name="job_secret_expiry"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.id}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("job", args=[self.id])
+
+    @property
+    def is_open(self) -> bool:
+        return self.state in OPEN_STATES
+
+    @property
+    def wait_seconds(self) -> float | None:
+        return self.started_at and (self.started_at - self.created_at).total_seconds()
+
+    @property
+    def run_seconds(self) -> float | None:
+        return self.started_at and self.finished_at and (self.finished_at - self.started_at).total_seconds()
+
+    @property
+    def time_limit(self) -> int:
+        return settings.TRAINING_SECONDS if self.kind == Kind.WORK else settings.JOB_SECONDS
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> "WorkerQuerySet":
+        return self.filter(seen_at__gt=timezone.now() - SILENCE)
+
+
+class Worker(models.Model):
+    name = models.CharField(max_length=200, primary_key=True)
+    queues = models.CharField(max_length=100)  # "cpu, gpu"
+    device = models.CharField(max_length=32, blank=True)  # empty while it is starting
+    started_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    objects = WorkerQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Retention(models.Model):
+    """How long a user's history is kept."""
+
+    DEFAULT_DAYS = 30
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True)
+    days = models.PositiveSmallIntegerField(null=True)  # None: until deleted
+
+    def __str__(self) -> str:
+        return f"{self.days} days"
+
+
+class Allowance(models.Model):
+    """The jobs that someone has started since a moment. Apart from jobs, so that deleting those earns no more."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    since = models.DateTimeField(default=timezone.now)
+    used = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,99 @@
+"""One attempt at one job: claim the row, do the work while beating, and end it."""
+
+import logging
+import time
+import traceback
+from typing import Any
+
+from cryptography.fernet import InvalidToken
+from django.db import InterfaceError, OperationalError
+from django.db.models import F
+from django.utils import timezone
+
+from stego.errors import StegoError
+from stego.progress import Progress
+
+from . import ending, updates, work
+from .models import Job, State
+from .repeating import Repeater
+
+logger = logging.getLogger(__name__)
+
+BEAT_SECONDS = 2
+REPORT_SECONDS = 0.1
+DATABASE_DOWN = (InterfaceError, OperationalError)
+
+
+class Superseded(Exception):
+    """The job was cancelled, deleted, timed out or given to another worker."""
+
+
+class Attempt:
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        # Every write goes through this filter, so a worker that was given up for dead can change nothing.
+        self.row = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
+        self._losses: list[float] = []
+        self._texts: tuple[str, ...] = ()
+        self._due = 0.0
+
+    def beat(self) -> None:
+        self.row.update(heartbeat_at=timezone.now())
+
+    def report(self, progress: Progress) -> None:
+        self._texts = progress.texts or self._texts
+        if progress.loss is not None:
+            self._losses.append(progress.loss)
+        elif time.monotonic() < self._due:
+            return
+        shown = {"stage": progress.stage, "fraction": progress.fraction, "detail": progress.detail}
+        try:
+            if not self.row.update(progress={**shown, "texts": self._texts, "losses": self._losses}):
+                raise Superseded
+        except DATABASE_DOWN:
+            logger.warning("job=%s carries on while the database is away", self.job.id)
+        else:
+            updates.announce(self.job.id)
+        self._due = time.monotonic() + REPORT_SECONDS
+
+    def run(self, device: str) -> None:
+        try:
+            result = work.perform(self.job, device=device, progress=self.report)
+        except Superseded:
+            logger.info("job=%s was stopped", self.job.id)
+        except StegoError as error:
+            ending.fail(self.job, self.row, type(error).__name__, str(error).replace("\0", ""), error.field)
+        except InvalidToken:
+            logger.error("job=%s is sealed with another key. Give every process one STEGOWEB_SECRET_KEY.", self.job.id)
+            ending.fail(
+                self.job, self.row, "KeyChanged", "The site's key changed while this job waited. Start it again."
+            )
+        except DATABASE_DOWN:
+            raise  # The beats stop, and recovery queues the job again.
+        except Exception as error:
+            # An exception's message may quote its input, so only its class and its place are logged.
+            trace = "".join(traceback.format_tb(error.__traceback__))
+            logger.error("job=%s raised %s\n%s", self.job.id, type(error).__name__, trace)
+            message = "Something went wrong on the server. Try again; the site's log has the details."
+            ending.fail(self.job, self.row, "InternalError", message)
+        else:
+            ending.end(self.job, self.row, State.SUCCEEDED, **result)
+
+
+def run(job_id: Any, *, worker: str, device: str) -> None:
+    """Does nothing if the job is not waiting, so a message may safely arrive twice."""
+    job = Job.objects.filter(pk=job_id, state=State.QUEUED).first()
+    if job is None:
+        return
+    now = timezone.now()
+    device = work.device_for(job, device)
+    claim = {"state": State.RUNNING, "started_at": now, "heartbeat_at": now, "worker": worker, "device": device}
+    unclaimed = Job.objects.filter(pk=job_id, state=State.QUEUED, attempts=job.attempts)
+    if not unclaimed.update(attempts=F("attempts") + 1, **claim):
+        return
+    job.attempts += 1
+    logger.info("job=%s started attempt=%s worker=%s device=%s", job.id, job.attempts, worker, device)
+    updates.announce(job.id)
+    attempt = Attempt(job)
+    with Repeater(attempt.beat, BEAT_SECONDS, at_once=False):
+        attempt.run(device)

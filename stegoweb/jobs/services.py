@@ -1,0 +1,141 @@
+"""Everything that a person can do to a job. Pages, API and admin all come through here."""
+
+import logging
+from collections.abc import Callable
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F
+from django.http import HttpRequest
+from django.views.decorators.debug import sensitive_variables
+
+from . import broker, ending, inputs, updates
+from .admission import Refused, admit
+from .models import LABEL_CHARACTERS, SECRET_LIFETIME, Job, JobQuerySet, Kind, Queue, Retention, State
+from .owners import GUEST_KEY, Owner
+from .sealing import seal
+
+__all__ = ["Refused"]
+
+logger = logging.getLogger(__name__)
+
+# Short of a day by more than the time between two tidyings.
+GUEST_LIFETIME = timedelta(hours=23, minutes=55)
+
+
+@sensitive_variables()
+def hide(
+    *,
+    owner: Owner,
+    secret: str | bytes,
+    passphrase: str,
+    method: str | None = None,
+    model: str | None = None,
+    pool: int | None = None,
+    candidates: int | None = None,
+    bits: int | None = None,
+    opening: str | None = None,
+    optimal: bool = False,
+    topic: str | None = None,
+    label: str = "",
+    keep: bool = True,
+) -> Job:
+    inputs.check_words(passphrase=passphrase, label=label, opening=opening, topic=topic)
+    method = method or "clls"
+    inputs.check_secret(secret, method)
+    job = Job(kind=Kind.HIDE, queue=Queue.CPU if method == "stbs" else Queue.GPU, method=method, label=label, keep=keep)
+    options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
+    return _submit(job, owner, {"secret": secret, "passphrase": passphrase, "model": model, "pool": pool, **options})
+
+
+@sensitive_variables()
+def reveal(
+    *,
+    owner: Owner,
+    text: str,
+    passphrase: str,
+    serial: str | None = None,
+    topic: str | None = None,
+    method: str | None = None,
+    model: str | None = None,
+    label: str = "",
+    keep: bool = True,
+) -> Job:
+    inputs.check_paste(text)
+    inputs.check_words(passphrase=passphrase, label=label, serial=serial, topic=topic)
+    job = Job(kind=Kind.REVEAL, queue=Queue.GPU if topic or method == "llm" else Queue.CPU, label=label, keep=keep)
+    arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}
+    return _submit(job, owner, {**arguments, "method": method, "model": model})
+
+
+def start_work(*, owner: Owner, work: Callable[..., dict[str, Any]], label: str, arguments: dict[str, Any]) -> Job:
+    """Runs `work(progress=..., device=..., **arguments)` on the training queue, and keeps its result as figures."""
+    job = Job(kind=Kind.WORK, queue=Queue.TRAINING, label=label[:LABEL_CHARACTERS])
+    return _submit(job, owner, {"work": f"{work.__module__}.{work.__name__}", "arguments": arguments})
+
+
+def _submit(job: Job, owner: Owner, arguments: dict[str, Any]) -> Job:
+    job.user, job.guest, job.sealed_input = owner.user, owner.guest, seal(arguments)
+    if not job.keep:
+        job.expires_at = job.created_at + SECRET_LIFETIME
+    elif lifetime := _lifetime(owner.user):
+        job.expires_at = job.created_at + lifetime
+    with transaction.atomic():
+        if job.kind != Kind.WORK:
+            admit(owner)
+        job.save(force_insert=True)
+        transaction.on_commit(partial(broker.send, job))
+    logger.info("job=%s queued kind=%s queue=%s", job.id, job.kind, job.queue)
+    return job
+
+
+def cancel(*, job: Job) -> None:
+    """Ends the job now, unless it has ended. A worker that is running it stops at its next progress report."""
+    ending.end(job, Job.objects.open(), State.CANCELLED)
+
+
+def wipe_secret(*, job: Job) -> None:
+    Job.objects.filter(pk=job.pk).update(sealed_secret=None, secret_expires_at=None)
+    job.sealed_secret = job.secret_expires_at = None
+    transaction.on_commit(ending.scrub)
+    updates.announce(job.id)
+
+
+def delete(*, jobs: JobQuerySet) -> int:
+    for job in jobs.open():
+        cancel(job=job)
+    _, counts = jobs.only("pk").delete()
+    transaction.on_commit(ending.scrub)
+    return counts.get(Job._meta.label, 0)
+
+
+def retention_days(user: User) -> int | None:
+    retention = Retention.objects.filter(user=user).first()
+    return retention.days if retention else Retention.DEFAULT_DAYS
+
+
+def set_retention(*, user: User, days: int | None) -> None:
+    """Applies to the jobs that the user has already, too. None keeps them until they are deleted."""
+    Retention.objects.update_or_create(user=user, defaults={"days": days})
+    _apply_retention(user)
+
+
+def adopt_guest_jobs(*, request: HttpRequest | None, user: User, **_: Any) -> None:
+    if request is not None and (guest := request.session.pop(GUEST_KEY, "")):
+        Job.objects.filter(guest=guest).update(user=user, guest="")
+        _apply_retention(user)
+
+
+def _lifetime(user: User | None) -> timedelta | None:
+    if user is None:
+        return GUEST_LIFETIME
+    days = retention_days(user)
+    return None if days is None else timedelta(days=days)
+
+
+def _apply_retention(user: User) -> None:
+    lifetime = _lifetime(user)
+    Job.objects.filter(user=user, keep=True).update(expires_at=None if lifetime is None else F("created_at") + lifetime)

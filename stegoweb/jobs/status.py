@@ -1,0 +1,100 @@
+"""What to tell people about a job, and about the queues."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from cryptography.fernet import InvalidToken
+from django.db.models import Avg, Count, F, Min, Q
+from django.utils import timezone
+
+from .models import MAX_ATTEMPTS, Job, Queue, State, Worker
+from .sealing import unseal
+
+
+def snapshot(job: Job) -> dict[str, Any]:
+    """For the job's owner. It never holds a revealed secret."""
+    return {
+        "id": str(job.id),
+        "kind": job.kind,
+        "state": job.state,
+        "attempts": job.attempts,
+        **{"fraction": 0.0, "texts": [], "detail": "", "losses": []},
+        **job.progress,
+        "stage": _stage(job),
+        "text": job.cover or None,
+        "serial": job.serial or None,
+        "figures": job.figures,
+        "error": job.error or None,
+        "error_code": job.error_code or None,
+        "error_field": job.error_field or None,
+    }
+
+
+def revealed_secret(job: Job) -> str | bytes | None:
+    if job.sealed_secret is None or job.secret_expires_at is None or job.secret_expires_at <= timezone.now():
+        return None
+    try:
+        return unseal(job.sealed_secret)
+    except InvalidToken:  # The site's key was replaced, which is as good as a wipe.
+        return None
+
+
+def _stage(job: Job) -> str:
+    if job.state == State.QUEUED:
+        return _waiting(job)
+    if job.state != State.RUNNING:
+        return job.get_state_display()
+    stage = job.progress.get("stage", "Starting")
+    return stage if job.attempts == 1 else f"{stage} (retrying: attempt {job.attempts} of {MAX_ATTEMPTS})"
+
+
+def _waiting(job: Job) -> str:
+    devices = list(Worker.objects.alive().filter(queues__contains=job.queue).values_list("device", flat=True))
+    if not devices:
+        return "No worker is running. The job will start as soon as one does"
+    if not any(devices):
+        return "A worker is starting up and loading its models"
+    ahead = Job.objects.filter(state=State.QUEUED, queue=job.queue, created_at__lt=job.created_at).count()
+    place = f"Number {ahead + 1} in the queue" if ahead else "Next in the queue"
+    return f"Retrying, because its worker stopped. {place}" if job.attempts else place
+
+
+@dataclass(frozen=True)
+class QueueReport:
+    name: str
+    workers: int
+    queued: int
+    running: int
+    longest_wait: float  # of those still queued, in seconds
+    # In the last hour:
+    succeeded: int
+    failed: int
+    mean_wait: float
+
+
+def queue_reports() -> list[QueueReport]:
+    return [_report(queue) for queue in Queue.values]
+
+
+def _report(queue: str) -> QueueReport:
+    now, queued = timezone.now(), Q(state=State.QUEUED)
+    jobs = Job.objects.filter(queue=queue)
+    waiting = jobs.open().aggregate(
+        all=Count("pk"), queued=Count("pk", filter=queued), oldest=Min("created_at", filter=queued, default=now)
+    )
+    ended = jobs.filter(finished_at__gt=now - timedelta(hours=1)).aggregate(
+        succeeded=Count("pk", filter=Q(state=State.SUCCEEDED)),
+        failed=Count("pk", filter=Q(state=State.FAILED)),
+        wait=Avg(F("started_at") - F("created_at")),
+    )
+    return QueueReport(
+        name=queue,
+        workers=Worker.objects.alive().filter(queues__contains=queue).count(),
+        queued=waiting["queued"],
+        running=waiting["all"] - waiting["queued"],
+        longest_wait=(now - waiting["oldest"]).total_seconds(),
+        succeeded=ended["succeeded"],
+        failed=ended["failed"],
+        mean_wait=ended["wait"].total_seconds() if ended["wait"] else 0.0,
+    )

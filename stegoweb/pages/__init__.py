@@ -1,0 +1,1 @@
+"""The hide, reveal and job pages."""

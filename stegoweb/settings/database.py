@@ -1,0 +1,35 @@
+"""SQLite in the data folder, or the PostgreSQL that DATABASE_URL names."""
+
+from typing import Any
+
+from .environment import DATA_DIR, env, number, text
+
+_database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "stegoweb.sqlite3")}
+if text("DATABASE_URL"):
+    _database = env.db_url_config(text("DATABASE_URL"))
+
+if _database.get("ENGINE") == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
+        # Without these, the worker's thread and the server's meet "database is locked".
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        # secure_delete zeroes what is wiped; jobs.expiry then empties the write-ahead log.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON",
+    }
+else:
+    # Under ASGI each request has a thread of its own, so only a pool reuses connections.
+    _pool = {"min_size": 1, "max_size": number("STEGOWEB_DATABASE_CONNECTIONS", 10), "timeout": 4}
+    _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 3, **_database.get("OPTIONS", {})}
+    _database["CONN_HEALTH_CHECKS"] = True
+
+DATABASES = {"default": _database}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# Not Redis: the sign-in limits kept here must hold while Redis is down.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}

@@ -1,0 +1,17 @@
+"""How much one request, one job and one person may ask for."""
+
+from stego import limits
+
+from .environment import number
+
+JOBS_PER_MINUTE = number("STEGOWEB_JOBS_PER_MINUTE", 30)
+OPEN_JOBS_PER_OWNER = number("STEGOWEB_OPEN_JOBS", 5)
+JOB_SECONDS = number("STEGOWEB_JOB_SECONDS", 30 * 60)
+TRAINING_SECONDS = number("STEGOWEB_TRAINING_SECONDS", 24 * 60 * 60)
+
+# A form sends a byte as up to three, and the longest paste may come with the longest serial.
+REQUEST_BYTES = 4 * limits.PASTE_BYTES
+STAFF_UPLOAD_BYTES = limits.MODEL_BYTES + REQUEST_BYTES
+DATA_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
+# Django spools a larger body to disk, where a secret must never land.
+FILE_UPLOAD_MAX_MEMORY_SIZE = REQUEST_BYTES
