@@ -41,3 +41,7 @@ class Reporter:
             return
         self._callback(Progress(stage, min(fraction, 1.0), tuple(texts()), detail, loss))
         self._stage, self._due = stage, time.monotonic() + INTERVAL_SECONDS
+
+    def as_stage(self, stage: str) -> "Reporter":
+        """A reporter for a step whose own stages are of no interest."""
+        return Reporter(lambda progress: self(stage, progress.fraction))

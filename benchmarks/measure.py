@@ -1,0 +1,45 @@
+"""Timing and tables that all the benchmarks share."""
+
+import contextlib
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+
+
+def race(
+    runners: Mapping[str, Callable[[], object]], rounds: int = 7, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, float]:
+    """Median seconds of each. They take turns, so that a slow spell of the machine falls on all of them."""
+    seconds: dict[str, list[float]] = {name: [] for name in runners}
+    for runner in runners.values():
+        runner()
+    for _ in range(rounds):
+        for name, runner in runners.items():
+            started = clock()
+            runner()
+            seconds[name].append(clock() - started)
+    return {name: statistics.median(times) for name, times in seconds.items()}
+
+
+@contextlib.contextmanager
+def one_core() -> Iterator[None]:
+    """Hold this thread, and those that it starts, to one core. stego counts the cores that it may use."""
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n\n| {' | '.join(columns)} |\n|{'---|' * len(columns)}", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(_cell(value) for value in row)} |", flush=True)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return str(value)

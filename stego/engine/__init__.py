@@ -1,0 +1,1 @@
+"""Integer arithmetic that gives the same bits on every machine."""

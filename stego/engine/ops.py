@@ -1,0 +1,80 @@
+"""The few operations that let one function run under both numba and torch.
+
+A `@shared` function uses plain operators, `table[x]` and the operations below. Under numba it handles one lane: a row
+is a 1-D array and a number is a scalar. Called from Python with tensors it handles every lane at once: a row is
+[lanes, n] and a number is [lanes, 1]. This module never imports torch, which would double a command's run time.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import overload, register_jitable
+
+Ints = Any  # an integer, an array of them or a tensor of them
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def shared(function: F) -> F:
+    return cast(F, register_jitable(error_model="numpy", forceinline=True)(function))
+
+
+def kernel(function: F) -> F:
+    """Compile for the CPU, keep the result on disk, and let other threads run meanwhile."""
+    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+
+
+def _with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
+    """Pair the decorated function, which numba compiles, with its counterpart on tensors."""
+
+    def pair(on_arrays: F) -> F:
+        options = {"error_model": "numpy", "forceinline": True}
+        overload(on_tensors, strict=False, jit_options=options)(lambda *_: on_arrays)
+        return cast(F, on_tensors)
+
+    return pair
+
+
+@_with_torch(lambda x, low, high: x.clamp(min=low).clamp(max=high))
+def clamp(x: Ints, low: Ints, high: Ints) -> Ints:
+    return np.minimum(np.maximum(x, low), high)
+
+
+@_with_torch(lambda row: row.sum(-1, keepdim=True))
+def total(row: Ints) -> Ints:
+    return row.sum()
+
+
+@_with_torch(lambda row: row.amax(-1, keepdim=True))
+def peak(row: Ints) -> Ints:
+    return row.max()
+
+
+@_with_torch(lambda row: row.cumsum(-1))
+def running(row: Ints) -> Ints:
+    return np.cumsum(row)
+
+
+@_with_torch(lambda row, index: row.gather(-1, index))
+def pick(row: Ints, index: Ints) -> Ints:
+    return row[index]
+
+
+@_with_torch(lambda table, index: table[index[..., 0]])
+def row_of(table: Ints, index: Ints) -> Ints:
+    return table[index]
+
+
+@_with_torch(lambda row: row.argsort(dim=-1, descending=True, stable=True).argsort(dim=-1))
+def ranks(row: Ints) -> Ints:
+    """Each entry's place from the largest down, ties going to the lower index."""
+    places = np.empty(len(row), np.int64)
+    for place, index in enumerate(np.argsort(-row, kind="mergesort")):
+        places[index] = place
+    return places
+
+
+@shared
+def select(condition: Ints, chosen: Ints, otherwise: Ints) -> Ints:
+    return otherwise + (chosen - otherwise) * condition

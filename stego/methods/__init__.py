@@ -1,0 +1,1 @@
+"""Each method ties a model to the coder and chooses among its candidates."""

@@ -1,0 +1,1 @@
+"""Language models that give integer frequency tables, and the file that holds one."""

@@ -1,0 +1,106 @@
+"""A model file: integer tensors and JSON settings in safetensors. Nothing in one is ever executed."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from stego import limits
+from stego.errors import LimitError, ModelError
+
+FORMAT = 1
+
+
+def invalid(part: str) -> ModelError:
+    return ModelError(f"This model file is damaged or was not made by stego: check its {part}.", field="model")
+
+
+def from_lines(lines: Iterable[str]) -> np.ndarray:
+    """A list of strings as a tensor, for `ModelFile.lines`."""
+    return np.frombuffer("".join(f"{line}\n" for line in lines).encode(), np.uint8)
+
+
+class ModelFile:
+    """Its accessors check what they return: compiled kernels index with these numbers unchecked."""
+
+    def __init__(self, settings: dict[str, Any], tensors: dict[str, np.ndarray]) -> None:
+        self.settings = {"format": FORMAT, **settings}
+        self.tensors = tensors
+
+    @classmethod
+    def read(cls, path: Path) -> "ModelFile":
+        try:
+            if path.stat().st_size > limits.MODEL_BYTES:
+                raise LimitError(f"A model file may have {limits.MODEL_BYTES // 10**6} MB at most.", field="model")
+            with safetensors.safe_open(path, "np") as source:
+                settings = json.loads(source.metadata()["stego"])
+                version = settings["format"]
+                tensors = {name: source.get_tensor(name) for name in source.keys()}  # noqa: SIM118 (not a dict)
+        except OSError as error:
+            raise ModelError(f"Cannot read the model file {path}: {error.strerror or error}.", field="model") from None
+        except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
+            raise invalid("origin, and that it was copied whole") from None
+        if version != FORMAT:
+            raise ModelError("This model file is in a format that needs a newer stego.", field="model")
+        return cls(settings, tensors)
+
+    def write(self, path: Path) -> None:
+        """Whole or not at all."""
+        partial = path.with_name(f"{path.name}.partial")
+        try:
+            safetensors.numpy.save_file(self.tensors, partial, {"stego": self._json})
+            partial.replace(path)
+        except (OSError, safetensors.SafetensorError) as error:
+            raise ModelError(f"Cannot write the model file {path}: {error}.") from None
+        finally:
+            partial.unlink(missing_ok=True)
+
+    @property
+    def _json(self) -> str:
+        return json.dumps(self.settings, sort_keys=True, separators=(",", ":"))
+
+    @cached_property
+    def id(self) -> str:
+        """A hash of the content, whichever version of safetensors laid it out."""
+        digest = hashlib.sha256(self._json.encode())
+        for name, tensor in sorted(self.tensors.items()):
+            digest.update(f"\n{name} {tensor.dtype} {'x'.join(map(str, tensor.shape))}\n".encode())
+            digest.update(np.ascontiguousarray(tensor).reshape(-1).view(np.uint8).data)
+        return digest.hexdigest()[:32]
+
+    @property
+    def size(self) -> int:
+        return sum(tensor.nbytes for tensor in self.tensors.values())
+
+    def setting(self, name: str, kind: type, low: float | None = None, high: float | None = None) -> Any:
+        value: Any = self.settings.get(name)
+        if type(value) is not kind or (low is not None and not low <= value <= high):
+            raise invalid(f"setting '{name}'")
+        return value
+
+    def tensor(
+        self, name: str, dtype: type, shape: tuple[int | None, ...], low: int | None = None, high: int | None = None
+    ) -> np.ndarray:
+        """None in `shape` stands for any length."""
+        found = self.tensors.get(name)
+        if (
+            found is None
+            or found.dtype != dtype
+            or found.ndim != len(shape)
+            or any(wanted not in (None, length) for wanted, length in zip(shape, found.shape, strict=True))
+            or (low is not None and found.size and not low <= found.min() <= found.max() <= high)
+        ):
+            raise invalid(f"tensor '{name}'")
+        return found
+
+    def lines(self, name: str) -> list[str]:
+        try:
+            return self.tensor(name, np.uint8, (None,)).tobytes().decode().split("\n")[:-1]
+        except UnicodeDecodeError:
+            raise invalid(f"list '{name}'") from None

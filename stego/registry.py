@@ -1,0 +1,111 @@
+"""Finding models by name or path, and keeping them loaded within a memory bound."""
+
+import importlib
+import os
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from stego import pretrained
+from stego.errors import InputError, ModelError, ModelMissingError
+from stego.methods.base import Model
+from stego.models.file import ModelFile, invalid
+from stego.progress import Callback, Reporter
+
+BUNDLE = Path(__file__).parent / "bundled"
+BUNDLED = {
+    "gutenberg": ("clls", "Character LSTM trained on novels from Project Gutenberg"),
+    "reviews": ("stbs", "Markov diagrams of film reviews collected by Pang and Lee"),
+}
+DEFAULTS = {"clls": "gutenberg", "stbs": "reviews", "llm": "smollm2-135m"}
+CLASSES = {"clls": "CllsModel", "stbs": "StbsModel", "llm": "LlmModel"}
+MEMORY_MB = 1024
+
+ModelLike = str | os.PathLike[str] | Model
+
+_loaded: OrderedDict[tuple[Path, int, int], Model] = OrderedDict()
+_lock = threading.RLock()
+
+
+@dataclass(frozen=True)
+class ModelInfo:
+    name: str
+    method: str
+    installed: bool
+    size: int  # of the file, or of the download if it is not installed
+    summary: str
+
+
+def list_models() -> list[ModelInfo]:
+    """The models that have a name. Nothing is loaded."""
+    infos = [
+        ModelInfo(name, method, True, _path(name).stat().st_size, text) for name, (method, text) in BUNDLED.items()
+    ]
+    for name, source in pretrained.SOURCES.items():
+        installed = _path(name).exists()
+        size = _path(name).stat().st_size if installed else source.download_bytes
+        infos.append(ModelInfo(name, "llm", installed, size, source.summary))
+    return infos
+
+
+def install_model(name: str, folder: str | os.PathLike[str] | None = None, progress: Callback | None = None) -> Model:
+    """Fetch a pretrained model, or read it from a folder, and convert it once."""
+    if name not in pretrained.SOURCES:
+        raise ModelError(f"Only these can be installed: {', '.join(pretrained.SOURCES)}.", field="model")
+    if not _path(name).exists():
+        pretrained.install(name, Path(folder) if folder else None, Reporter(progress))
+    return load_model(name)
+
+
+def load_model(model: ModelLike) -> Model:
+    if isinstance(model, Model):
+        return model
+    if not isinstance(model, str | os.PathLike):
+        raise InputError("A model is given by its name, its path or a stego.Model.", field="model")
+    path = _path(model)
+    if not os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+        if model in pretrained.SOURCES:
+            raise ModelMissingError(missing(str(model)), field="model")
+        names = ", ".join([*BUNDLED, *pretrained.SOURCES])
+        raise ModelError(f"There is no model file {str(model)!r}. The named models are {names}.", field="model")
+    status = path.stat()
+    key = (path.resolve(), status.st_mtime_ns, status.st_size)
+    with _lock:
+        if key not in _loaded:
+            _make_room(status.st_size)
+            _loaded[key] = from_file(ModelFile.read(path))
+        _loaded.move_to_end(key)
+        return _loaded[key]
+
+
+def from_file(file: ModelFile) -> Model:
+    method = file.setting("method", str)
+    if method not in CLASSES:
+        raise invalid("method")
+    # Imported on demand, so that a command pays only for the method that it uses.
+    kind: type[Model] = getattr(importlib.import_module(f"stego.methods.{method}"), CLASSES[method])
+    return kind(file)
+
+
+def installed(first: str | None, only: str | None) -> Iterator[Model]:
+    """The named models that are here, those of the method `first` first. Each loads when it is reached."""
+    infos = [info for info in list_models() if info.installed and only in (None, info.method)]
+    return (load_model(info.name) for info in sorted(infos, key=lambda info: info.method != first))
+
+
+def missing(name: str) -> str:
+    return f"The model {name} is not installed. Install it with 'stego models install {name}', or in the admin panel."
+
+
+def _path(model: str | os.PathLike[str]) -> Path:
+    if model in BUNDLED:
+        return BUNDLE / f"{model}.safetensors"
+    return pretrained.path(str(model)) if model in pretrained.SOURCES else Path(model)
+
+
+def _make_room(size: int) -> None:
+    bound = int(os.environ.get("STEGO_MODEL_MEMORY", MEMORY_MB)) * 10**6
+    while _loaded and size + sum(model.size for model in _loaded.values()) > bound:
+        _loaded.popitem(last=False)

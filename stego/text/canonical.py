@@ -1,0 +1,68 @@
+"""The canonical form: a text is its tokens, whatever was done to its spacing and typography. Part of the format."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+TERMINATORS = ".!?"
+PAUSES = ",;:"
+JOINERS = "'-"  # within a word
+
+_LOOKALIKES = {
+    "'": "‘’‚‛′ʼʹ´‹›",
+    '"': "“”„‟″«»〝〞",
+    "-": "‐‑‒–—―−⁃﹘",
+}
+_PLAIN = {ord(fancy): plain for plain, fancies in _LOOKALIKES.items() for fancy in fancies}
+# Soft hyphens, joiners, direction marks, variation selectors, byte order marks and tag characters.
+_INVISIBLE = re.compile(
+    "[\x00\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
+)
+# Anything else separates tokens like a space: no cover holds it, and chat, mail and Markdown add plenty.
+TOKEN = re.compile(r"""[^\W_]+|(?<!-)-|[.!?,;:'"()]""")
+WORD = re.compile(r"[^\W_]+(?:['-][^\W_]+)*")
+
+
+def tidy(text: str) -> str:
+    """Plain characters for typographic ones, and none that cannot be seen."""
+    if text.isascii() and "\0" not in text:
+        return text
+    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", text).translate(_PLAIN)).translate(_PLAIN)
+
+
+def tokens(text: str) -> list[str]:
+    """Runs of letters and digits, and single punctuation marks. A run of hyphens is one. Letter case is kept."""
+    return TOKEN.findall(tidy(text))
+
+
+def fold(text: str) -> str:
+    """One spelling for every letter case."""
+    return text.casefold()
+
+
+def spell(pieces: Iterable[str]) -> str:
+    """Tokens or whole words as text with the one spacing that covers have."""
+    out: list[str] = []
+    glued, quoted = True, False
+    for piece in pieces:
+        closes = piece in ".!?,;:)'-" or (piece == '"' and quoted)
+        out.append(piece if glued or closes else " " + piece)
+        quoted ^= piece == '"'
+        glued = piece in "('-" or (piece == '"' and quoted)
+    return "".join(out)
+
+
+def words(pieces: Iterable[str]) -> list[str]:
+    """Tokens with "it", "'", "s" and "well", "-", "known" joined into words. Other marks stay on their own."""
+    out: list[str] = []
+    for piece in pieces:
+        if piece[0].isalnum() and len(out) >= 2 and out[-1] in JOINERS and out[-2][0].isalnum():
+            out[-2:] = [out[-2] + out[-1] + piece]
+        else:
+            out.append(piece)
+    return out
+
+
+def canonical(text: str) -> str:
+    """The text as CLLS and STBS see it."""
+    return fold(spell(tokens(text)))

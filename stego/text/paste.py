@@ -1,0 +1,140 @@
+"""Where a cover may begin in pasted text.
+
+Nothing marks the place, and each try may cost a key derivation, so places are ranked by doubt: about one point for
+each halving of the odds. What follows a cover needs no care, because reading stops once the payload is out.
+"""
+
+import bisect
+import heapq
+import math
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from stego.text import wrappings
+from stego.text.canonical import PAUSES, TERMINATORS, TOKEN, fold, tidy
+
+MOST_BEGINS = 100
+FEWEST_WORDS = 14  # no cover is shorter
+FAMILIAR_TOKENS = 3
+FAMILIAR_BONUS = 3.0
+UNLIKELY = 5.0
+_SETS_OFF = re.compile(r"""[]:`>*_\t|]|\s\s|(?:^|\s)["'(-]""")  # what stands between a label and a message
+
+
+@dataclass(eq=False)
+class Reading:
+    """The paste as tokens, under one idea of how its lines were broken."""
+
+    tokens: list[str] = field(default_factory=list)
+    breaks: list[int] = field(default_factory=list)  # the index at which each paragraph ends
+    doubts: dict[int, float] = field(default_factory=dict)  # by the index of each token that starts a word
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return fold("\n".join(self.tokens)).split("\n")
+
+    def paragraph_end(self, index: int) -> int:
+        return self.breaks[bisect.bisect_right(self.breaks, index)]
+
+
+@dataclass(frozen=True)
+class Begin:
+    reading: Reading
+    index: int
+    doubt: float
+    familiar: bool  # it opens like one of the model's own start strings, which only ever moves it up the list
+
+    def doubt_after(self, rank: int) -> float:
+        """The doubt that the payload begins here after the model's first, second or third word count."""
+        return self.doubt + rank - FAMILIAR_BONUS * (self.familiar and rank == 0)
+
+
+def opening_key(folded_tokens: Sequence[str]) -> str:
+    """What `Paste.begins` looks up among the familiar openings."""
+    return " ".join(folded_tokens[:FAMILIAR_TOKENS])
+
+
+def _unhyphenated(word: str) -> bool:
+    return "-" not in word
+
+
+class Paste:
+    def __init__(self, raw: str) -> None:
+        self.raw = raw
+        self._lines = wrappings.lines(raw)
+        self._readings: dict[str, Reading] = {}
+
+    def readings(self, known: Callable[[str], bool] = _unhyphenated) -> list[Reading]:
+        """The plain reading, then any other that the line breaks allow. `known` says which folded words exist."""
+        found: dict[str, Reading] = {}
+        for lines in (self._lines, wrappings.unfolded(self._lines), wrappings.mended(self._lines, known)):
+            text = " ".join(" ".join(lines).split())
+            if text not in self._readings:
+                self._readings[text] = _read(lines)
+            found[text] = self._readings[text]
+        return list(found.values())
+
+    def begins(self, known: Callable[[str], bool] = _unhyphenated, familiar: Container[str] = ()) -> list[Begin]:
+        """The likeliest places for a cover's first word, best first."""
+
+        def places() -> Iterator[Begin]:
+            for number, reading in enumerate(self.readings(known)):
+                for index, doubt in reading.doubts.items():
+                    hint = opening_key(reading.folded[index : index + FAMILIAR_TOKENS]) in familiar
+                    if hint or doubt < 2 * UNLIKELY:
+                        yield Begin(reading, index, doubt + 0.4 * number, hint)
+
+        return heapq.nsmallest(MOST_BEGINS, places(), key=lambda begin: begin.doubt_after(0))
+
+
+def placings(begins: Sequence[Begin], counts: Sequence[int]) -> list[tuple[Begin, int]]:
+    """Each begin with each number of words after which a payload may start, best first."""
+    pairs = sorted(
+        ((begin, rank) for begin in begins for rank in range(len(counts))), key=lambda p: p[0].doubt_after(p[1])
+    )
+    return [(begin, counts[rank]) for begin, rank in pairs]
+
+
+def _read(lines: list[str]) -> Reading:
+    reading = Reading()
+    full = wrappings.width(lines)
+    paragraph: list[tuple[int, float]] = []  # its words: index and doubt
+    above, blank = "", False
+    for line in map(tidy, lines):
+        found = list(TOKEN.finditer(line))
+        if not found:
+            blank = True
+            continue
+        # A line that had room for the next word was ended on purpose. Some programs put a blank after every line.
+        if len(above) + len(line.split(None, 1)[0]) < 0.7 * full or (blank and not above.rstrip()[-1:].isalnum()):
+            _close(reading, paragraph)
+        gap, end = above[-1:], 0
+        for token in found:
+            if token[0][0].isalnum():
+                doubt = _doubt(reading.tokens, gap + line[end : token.start()], token[0]) - 0.5 * (end == 0)
+                paragraph.append((len(reading.tokens), doubt if paragraph else 0.0))
+                gap, end = "", token.end()
+            reading.tokens.append(token[0])
+        above, blank = line, False
+    _close(reading, paragraph)
+    return reading
+
+
+def _doubt(before: list[str], gap: str, word: str) -> float:
+    """That a cover begins in mid-paragraph, with this word."""
+    previous = before[-1] if before else "."
+    if _SETS_OFF.search(gap) or not gap.isascii():
+        return 1.5 if word[0].isupper() else 2.0
+    if previous in TERMINATORS + PAUSES or previous[-1].isdigit():
+        return 2.5 if word[0].isupper() else 3.5
+    return 3.5 if word[0].isupper() else UNLIKELY
+
+
+def _close(reading: Reading, paragraph: list[tuple[int, float]]) -> None:
+    """Covers come early in a paragraph, and leave enough of it to be one."""
+    for place, (index, doubt) in enumerate(paragraph):
+        reading.doubts[index] = doubt + math.log2(1 + place / 10) + 1.5 * (len(paragraph) - place < FEWEST_WORDS)
+    reading.breaks.append(len(reading.tokens))
+    paragraph.clear()

@@ -1,0 +1,112 @@
+"""A corpus, from files, folders or NLTK, as paragraphs and sentences."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from stego import limits
+from stego.errors import CorpusError, LimitError
+from stego.text.canonical import tidy
+from stego.text.files import decode_text
+
+NLTK_PREFIX = "nltk:"
+NLTK_CREDITS = {
+    "gutenberg": "Project Gutenberg (public domain), as selected for NLTK",
+    "movie_reviews": "Sentiment polarity dataset v2.0 by Bo Pang and Lillian Lee (CC BY 4.0)",
+    "abc": "Australian Broadcasting Commission, 2006",
+    "inaugural": "US presidential inaugural addresses (public domain)",
+    "reuters": "Reuters-21578",
+    "state_union": "US State of the Union addresses (public domain)",
+    "twitter_samples": "NLTK's sample of tweets",
+    "webtext": "NLTK's web text corpus",
+}
+NOT_PROSE = ("bible", "blake", "milton", "shakespeare", "whitman")  # in Gutenberg
+PUNKT_CHARACTERS = 1_000_000  # enough to learn a corpus's abbreviations from
+LONGEST_PARAGRAPH = 12  # sentences; a file without blank lines still needs parts to hold out
+HELD_OUT_ONE_IN = 20
+
+Source = str | os.PathLike[str]
+Paragraph = list[str]  # its sentences
+
+
+@dataclass(frozen=True)
+class Corpus:
+    name: str
+    credit: str
+    documents: tuple[str, ...]
+
+    @cached_property
+    def paragraphs(self) -> list[Paragraph]:
+        from nltk.tokenize.punkt import PunktSentenceTokenizer
+
+        blocks = [" ".join(block.split()) for text in self.documents for block in re.split(r"\n\s*\n", tidy(text))]
+        stride = 1 + sum(map(len, blocks)) // PUNKT_CHARACTERS
+        splitter = PunktSentenceTokenizer("\n\n".join(blocks[::stride])[:PUNKT_CHARACTERS])
+        split = (splitter.tokenize(block) for block in blocks)
+        return [s[at : at + LONGEST_PARAGRAPH] for s in split for at in range(0, len(s), LONGEST_PARAGRAPH)]
+
+    def split(self) -> tuple[list[Paragraph], list[Paragraph]]:
+        """Paragraphs to learn from, and one in twenty to measure on: in runs, since neighbours share names and words."""
+        run = max(1, min(20, len(self.paragraphs) // (10 * HELD_OUT_ONE_IN)))
+        parts: tuple[list[Paragraph], list[Paragraph]] = ([], [])
+        for index, paragraph in enumerate(self.paragraphs):
+            parts[index // run % HELD_OUT_ONE_IN == 1].append(paragraph)
+        return parts
+
+
+def read_corpus(sources: Source | Iterable[Source]) -> Corpus:
+    """Text files, folders of .txt files, or installed NLTK corpora such as "nltk:gutenberg"."""
+    given = [str(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
+    from_nltk = [source.removeprefix(NLTK_PREFIX) for source in given if source.startswith(NLTK_PREFIX)]
+    paths = [Path(source) for source in given if not source.startswith(NLTK_PREFIX)]
+    documents = (*(text for name in from_nltk for text in _from_nltk(name)), *_from_files(paths))
+    if not any(text.strip() for text in documents):
+        raise CorpusError("The corpus is empty. Give text files, or a folder with .txt files in it.", field="corpus")
+    name = ", ".join([*from_nltk, *(path.name for path in paths)])[:200]
+    return Corpus(name, "; ".join(NLTK_CREDITS[name] for name in from_nltk), documents)
+
+
+def installed_corpora() -> list[str]:
+    """The sources for `read_corpus` that NLTK has here."""
+    return [NLTK_PREFIX + name for name in NLTK_CREDITS if _is_installed(name)]
+
+
+def _is_installed(name: str) -> bool:
+    import nltk
+
+    try:
+        getattr(nltk.corpus, name).ensure_loaded()
+    except LookupError:
+        return False
+    return True
+
+
+def _from_nltk(name: str) -> list[str]:
+    import nltk
+
+    if name not in NLTK_CREDITS:
+        raise CorpusError(f"The NLTK corpora that can be used are {', '.join(NLTK_CREDITS)}.", field="corpus")
+    if not _is_installed(name):
+        advice = f"Run 'python -m nltk.downloader {name}', or point NLTK_DATA at it."
+        raise CorpusError(f"NLTK's corpus {name} is not installed. {advice}", field="corpus")
+    reader = getattr(nltk.corpus, name)
+    if name == "twitter_samples":
+        return list(reader.strings())
+    return [reader.raw(file) for file in reader.fileids() if not (name == "gutenberg" and file.startswith(NOT_PROSE))]
+
+
+def _from_files(paths: list[Path]) -> Iterator[str]:
+    try:
+        files = [file for path in paths for file in (sorted(path.rglob("*.txt")) if path.is_dir() else [path])]
+        if sum(file.stat().st_size for file in files) > limits.CORPUS_BYTES:
+            raise LimitError(f"A corpus may have {limits.CORPUS_BYTES // 10**6} MB at most.", field="corpus")
+        for file in files:
+            text = decode_text(file.read_bytes())
+            if "\0" in text:
+                raise CorpusError(f"{file.name} is not plain text. Save it as .txt in UTF-8.", field="corpus")
+            yield "\n".join(text.splitlines())
+    except OSError as error:
+        raise CorpusError(f"Cannot read {error.filename}: {error.strerror}.", field="corpus") from None
