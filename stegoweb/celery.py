@@ -6,5 +6,11 @@ from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stegoweb.settings")
 
-app = Celery("stegoweb", include=["stegoweb.jobs.tasks"])
-app.config_from_object("django.conf:settings", namespace="CELERY")
+
+def make_app(*, set_as_current: bool) -> Celery:
+    celery = Celery("stegoweb", include=["stegoweb.jobs.tasks"], set_as_current=set_as_current)
+    celery.config_from_object("django.conf:settings", namespace="CELERY")
+    return celery
+
+
+app = make_app(set_as_current=True)

@@ -1,6 +1,21 @@
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
+
+
+class ProxyMiddleware(MiddlewareMixin):
+    """Names the setting to fix, where an untrusted proxy would otherwise be redirected to HTTPS for ever."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        if (
+            settings.SECURE_SSL_REDIRECT
+            and not request.is_secure()
+            and request.headers.get("X-Forwarded-Proto") == "https"
+        ):
+            message = f"This site does not trust its proxy. Add {request.META['REMOTE_ADDR']} to STEGOWEB_PROXIES."
+            return HttpResponseBadRequest(message, content_type="text/plain")
+        return None
 
 
 class PrivacyMiddleware(MiddlewareMixin):

@@ -1,6 +1,7 @@
 """Tells workers which rows to look at. A message holds a job's id alone, and may be lost or repeated."""
 
 import logging
+from concurrent.futures import ThreadPoolExecutor
 
 from stegoweb.celery import app
 
@@ -12,12 +13,19 @@ TASK = "stegoweb.run_job"
 # Lets the job's own deadline, which has a message for its owner, come first.
 GRACE_SECONDS = 30
 
+# No request waits for the broker, however many arrive while it is frozen.
+_outbox = ThreadPoolExecutor(1, thread_name_prefix="outbox")
+
 
 def send(job: Job) -> None:
+    _outbox.submit(_publish, str(job.id), job.queue, job.time_limit + GRACE_SECONDS)
+
+
+def _publish(job_id: str, queue: str, time_limit: int) -> None:
     try:
-        app.send_task(TASK, [str(job.id)], queue=job.queue, time_limit=job.time_limit + GRACE_SECONDS)
+        app.send_task(TASK, [job_id], queue=queue, time_limit=time_limit)
     except Exception as error:
-        logger.warning("job=%s could not reach the broker and will be sent again: %s", job.id, error)
+        logger.warning("job=%s did not reach the broker and will be sent again: %r", job_id, error)
 
 
 def length(queue: str) -> int:

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from . import updates
-from .models import SECRET_LIFETIME, Job, JobQuerySet, State
+from .models import SECRET_LIFETIME, Job, JobQuerySet, Kind, State
 from .signals import job_ended
 
 logger = logging.getLogger(__name__)
@@ -18,7 +18,7 @@ def end(job: Job, among: JobQuerySet, state: State, **fields: Any) -> bool:
     """Ends the job if its row is still `among` those given. Of several who try at once, one succeeds."""
     now = timezone.now()
     fields |= {"state": state, "finished_at": now, "sealed_input": None}
-    if job.kind != "work":
+    if job.kind != Kind.WORK:
         fields["progress"] = {}
     if not job.keep:
         fields["expires_at"] = now + SECRET_LIFETIME

@@ -4,11 +4,20 @@ import secrets
 from dataclasses import dataclass
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth.decorators import user_passes_test
 from django.contrib.auth.models import User
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
 
 GUEST_KEY = "guest"
+
+
+def may_visit(user: Any) -> bool:
+    return user.is_authenticated or settings.ALLOW_GUESTS
+
+
+visitor_required = user_passes_test(may_visit)
 
 
 @dataclass(frozen=True)

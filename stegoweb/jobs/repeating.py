@@ -28,9 +28,13 @@ class Repeater:
         pause = 0 if self._at_once else self._seconds
         while not self._stopped.wait(pause):
             pause = self._seconds
-            try:
-                self._action()
-            except Exception as error:
-                logger.warning("%s failed and will be tried again: %r", self._action.__name__, error)
-            finally:
-                connections.close_all()
+            self.attempt(self._action)
+
+    @staticmethod
+    def attempt(action: Callable[[], object]) -> None:
+        try:
+            action()
+        except Exception as error:
+            logger.warning("%s failed and will be tried again: %r", action.__name__, error)
+        finally:
+            connections.close_all()

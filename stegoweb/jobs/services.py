@@ -12,9 +12,12 @@ from django.db.models import F
 from django.http import HttpRequest
 from django.views.decorators.debug import sensitive_variables
 
+from stego.errors import StegoError
+from stegoweb.catalog import services as catalog
+
 from . import broker, ending, inputs, updates
 from .admission import Refused, admit
-from .models import LABEL_CHARACTERS, SECRET_LIFETIME, Job, JobQuerySet, Kind, Queue, Retention, State
+from .models import LABEL_CHARACTERS, Job, JobQuerySet, Kind, Queue, Retention, State
 from .owners import GUEST_KEY, Owner
 from .sealing import seal
 
@@ -34,7 +37,7 @@ def hide(
     passphrase: str,
     method: str | None = None,
     model: str | None = None,
-    pool: int | None = None,
+    pool: str | None = None,
     candidates: int | None = None,
     bits: int | None = None,
     opening: str | None = None,
@@ -44,11 +47,15 @@ def hide(
     keep: bool = True,
 ) -> Job:
     inputs.check_words(passphrase=passphrase, label=label, opening=opening, topic=topic)
-    method = method or "clls"
-    inputs.check_secret(secret, method)
-    job = Job(kind=Kind.HIDE, queue=Queue.CPU if method == "stbs" else Queue.GPU, method=method, label=label, keep=keep)
+    try:
+        entry, _ = catalog.choose(method=method, model=model, pool=pool)
+    except StegoError as error:
+        raise Refused(str(error), field=error.field) from None
+    inputs.check_secret(secret, entry.method)
+    queue = Queue.CPU if entry.method == "stbs" else Queue.GPU
+    job = Job(kind=Kind.HIDE, queue=queue, method=entry.method, model_name=entry.name, label=label, keep=keep)
     options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
-    return _submit(job, owner, {"secret": secret, "passphrase": passphrase, "model": model, "pool": pool, **options})
+    return _submit(job, owner, {"secret": secret, "passphrase": passphrase, "pool": pool, **options})
 
 
 @sensitive_variables()
@@ -60,15 +67,14 @@ def reveal(
     serial: str | None = None,
     topic: str | None = None,
     method: str | None = None,
-    model: str | None = None,
     label: str = "",
     keep: bool = True,
 ) -> Job:
     inputs.check_paste(text)
     inputs.check_words(passphrase=passphrase, label=label, serial=serial, topic=topic)
     job = Job(kind=Kind.REVEAL, queue=Queue.GPU if topic or method == "llm" else Queue.CPU, label=label, keep=keep)
-    arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}
-    return _submit(job, owner, {**arguments, "method": method, "model": model})
+    arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic, "method": method}
+    return _submit(job, owner, arguments)
 
 
 def start_work(*, owner: Owner, work: Callable[..., dict[str, Any]], label: str, arguments: dict[str, Any]) -> Job:
@@ -79,9 +85,7 @@ def start_work(*, owner: Owner, work: Callable[..., dict[str, Any]], label: str,
 
 def _submit(job: Job, owner: Owner, arguments: dict[str, Any]) -> Job:
     job.user, job.guest, job.sealed_input = owner.user, owner.guest, seal(arguments)
-    if not job.keep:
-        job.expires_at = job.created_at + SECRET_LIFETIME
-    elif lifetime := _lifetime(owner.user):
+    if job.kind != Kind.WORK and (lifetime := _lifetime(owner.user)):
         job.expires_at = job.created_at + lifetime
     with transaction.atomic():
         if job.kind != Kind.WORK:
@@ -138,4 +142,4 @@ def _lifetime(user: User | None) -> timedelta | None:
 
 def _apply_retention(user: User) -> None:
     lifetime = _lifetime(user)
-    Job.objects.filter(user=user, keep=True).update(expires_at=None if lifetime is None else F("created_at") + lifetime)
+    Job.objects.history_of(Owner(user=user)).update(expires_at=None if lifetime is None else F("created_at") + lifetime)

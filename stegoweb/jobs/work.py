@@ -1,27 +1,71 @@
 """What each kind of job does. Each returns the fields to store in its row."""
 
+from collections.abc import Callable
 from typing import Any
 
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
+import stego
 from stego.progress import Callback
+from stegoweb.catalog import services as catalog
 
-from .models import Job, Kind, Queue
-from .sealing import unseal
+from . import inputs
+from .models import SECRET_LIFETIME, Job, Kind, Queue
+from .sealing import seal, unseal
+
+Fields = dict[str, Any]
 
 
 def device_for(job: Job, best: str) -> str:
-    """STBS and the reveals of small models are faster on the CPU."""
+    """STBS, and reveals with the small models, are faster on the CPU."""
     return "cpu" if job.queue == Queue.CPU else best
 
 
-def perform(job: Job, *, device: str, progress: Callback) -> dict[str, Any]:
+def perform(job: Job, *, device: str, progress: Callback) -> Fields:
     assert job.sealed_input is not None
-    return _BY_KIND[job.kind](device=device, progress=progress, **unseal(job.sealed_input))
+    return _BY_KIND[job.kind](job, device=device, progress=progress, **unseal(job.sealed_input))
 
 
-def _work(*, work: str, arguments: dict[str, Any], device: str, progress: Callback) -> dict[str, Any]:
-    return {"figures": import_string(work)(progress=progress, device=device, **arguments)}
+def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, **options: Any) -> Fields:
+    entry, chosen = catalog.choose(model=job.model_name, pool=pool)
+    model = catalog.load(entry, options["progress"])
+    starts = None if options["opening"] else catalog.pool_mapping(chosen)
+    hidden = stego.hide(secret, passphrase, model=model, pool=starts, **options)
+    catalog.count_use(entry, chosen, hidden.start)
+    figures = {
+        "characters": len(hidden.text),
+        "secret_bytes": inputs.size(secret),
+        "embedding_rate": hidden.embedding_rate,
+        "perplexity": hidden.perplexity,
+        "seconds": hidden.seconds,
+        "candidates": len(hidden.candidates),
+        "plot": [[each.characters, round(each.perplexity, 1), each.finished] for each in hidden.candidates],
+        "winner": hidden.winner,
+        "optimal": options["optimal"],
+        "topic": bool(options["topic"]),
+        "own_model": entry.file_id is not None,
+    }
+    return {"cover": hidden.text, "serial": hidden.serial or "", "model_id": hidden.model, "figures": figures}
 
 
-_BY_KIND: dict[str, Any] = {Kind.WORK: _work}
+def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, **options: Any) -> Fields:
+    models = catalog.models_to_try(method=method, progress=options["progress"])
+    revealed = stego.reveal_details(text, passphrase, method=method, model=models, **options)
+    if entry := catalog.by_digest(revealed.model):
+        catalog.count_use(entry)
+    return {
+        "sealed_secret": seal(revealed.secret),
+        "secret_expires_at": timezone.now() + SECRET_LIFETIME,
+        "method": revealed.method,
+        "model_id": revealed.model,
+        "model_name": entry.name if entry else "",
+        "figures": {"seconds": revealed.seconds},
+    }
+
+
+def _work(job: Job, *, work: str, arguments: dict[str, Any], **options: Any) -> Fields:
+    return {"figures": import_string(work)(**options, **arguments) or {}}
+
+
+_BY_KIND: dict[str, Callable[..., Fields]] = {Kind.HIDE: _hide, Kind.REVEAL: _reveal, Kind.WORK: _work}

@@ -1,9 +1,13 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from . import compose, views
+
 urlpatterns = [
-    path("", page, name="hide"),
-    path("reveal/", page, name="reveal"),
-    path("jobs/<uuid:job_id>/", page, name="job"),
+    path("", compose.hide, name="hide"),
+    path("reveal/", compose.reveal, name="reveal"),
+    path("jobs/<uuid:job_id>/", views.page, name="job"),
+    path("jobs/<uuid:job_id>/status", views.status, name="job-status"),
+    path("jobs/<uuid:job_id>/cancel/", views.cancel, name="job-cancel"),
+    path("jobs/<uuid:job_id>/wipe/", views.wipe, name="job-wipe"),
+    path("jobs/<uuid:job_id>/download", views.download, name="job-download"),
 ]

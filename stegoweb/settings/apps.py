@@ -7,6 +7,7 @@ from .accounts import ACCOUNT_APPS, ACCOUNT_CONTEXT_PROCESSORS, ACCOUNT_MIDDLEWA
 _PACKAGE = Path(__file__).resolve().parent.parent
 
 INSTALLED_APPS = [
+    "stegoweb.operations",
     "stegoweb.pages",
     "stegoweb.jobs",
     *ACCOUNT_APPS,
@@ -21,6 +22,8 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "stegoweb.operations.probes.ProbeMiddleware",
+    "stegoweb.middleware.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",

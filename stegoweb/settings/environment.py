@@ -46,6 +46,7 @@ DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 HOST = text("STEGOWEB_HOST", "127.0.0.1")
 PORT = number("PORT", 8000)
 LOOPBACK_HOSTS = ["127.0.0.1", "localhost", "[::1]"]
+SITE_URL_IS_GIVEN = bool(text("STEGOWEB_URL"))
 SITE_URL = _origin(text("STEGOWEB_URL", f"http://127.0.0.1:{PORT}"))
 _hostname = urlsplit(SITE_URL).hostname or ""
 SITE_HOST = f"[{_hostname}]" if ":" in _hostname else _hostname

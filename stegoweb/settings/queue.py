@@ -18,7 +18,8 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 # One copy of the models to a worker, and CUDA does not survive fork.
 CELERY_WORKER_CONCURRENCY = 1
 CELERY_WORKER_POOL_START_METHOD = "spawn"
-CELERY_WORKER_PROC_ALIVE_TIMEOUT = 120
+# A new process loads its models, and on a new machine compiles their kernels, before it reports in.
+CELERY_WORKER_PROC_ALIVE_TIMEOUT = 600
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False

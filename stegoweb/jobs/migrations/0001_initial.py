@@ -116,6 +116,9 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["user", "-created_at"], name="job_user_history"),
+                    models.Index(fields=["user", "state", "-created_at"], name="job_user_state"),
+                    models.Index(fields=["user", "method", "-created_at"], name="job_user_method"),
+                    models.Index(fields=["user", "kind", "-created_at"], name="job_user_kind"),
                     models.Index(fields=["guest", "-created_at"], name="job_guest_history"),
                     models.Index(fields=["state", "queue", "created_at"], name="job_queue"),
                     models.Index(fields=["finished_at"], name="job_finished"),

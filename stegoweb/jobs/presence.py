@@ -1,0 +1,44 @@
+"""A worker's row, by which pages know that someone will run their jobs, and on what."""
+
+import logging
+import os
+import socket
+from collections.abc import Iterable
+
+from django.utils import timezone
+
+import stego
+
+from .models import Worker
+from .repeating import Repeater
+
+logger = logging.getLogger(__name__)
+
+BEAT_SECONDS = 3
+
+
+class Presence:
+    def __init__(self) -> None:
+        self.row = Worker(name=f"{socket.gethostname()}:{os.getpid()}")
+        self._beats = Repeater(self.report, BEAT_SECONDS)
+
+    def join(self, queues: Iterable[str]) -> None:
+        """Shows as starting while it checks its device and loads the bundled models."""
+        self.row.queues = ", ".join(sorted(queues))
+        self._beats.start()
+        device = stego.best_device()
+        stego.warm(device)
+        self.row.device = device
+        Repeater.attempt(self.report)
+        logger.info("worker=%s is ready device=%s queues=%s", self.row.name, device, self.row.queues)
+
+    def report(self) -> None:
+        self.row.seen_at = timezone.now()
+        self.row.save()
+
+    def leave(self) -> None:
+        self._beats.stop()
+        Worker.objects.filter(pk=self.row.pk).delete()
+
+
+this_process = Presence()

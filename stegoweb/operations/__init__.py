@@ -1,0 +1,1 @@
+"""For whoever runs the site: the server's command, start-up checks, health and metrics."""

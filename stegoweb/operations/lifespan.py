@@ -1,0 +1,28 @@
+"""What a web process does besides answering requests."""
+
+import asyncio
+from typing import Any
+
+from asgiref.sync import sync_to_async
+from django.conf import settings
+
+from stegoweb.jobs import embedded, expiry, recovery, updates
+from stegoweb.jobs.presence import this_process
+from stegoweb.jobs.repeating import Repeater
+
+RECOVERY_SECONDS = 2
+
+
+async def lifespan(scope: Any, receive: Any, send: Any) -> None:
+    await receive()
+    updates.send_from(asyncio.get_running_loop())
+    expiry.start()
+    if not settings.REDIS_URL:
+        embedded.start()
+    with Repeater(recovery.recover, RECOVERY_SECONDS):
+        await send({"type": "lifespan.startup.complete"})
+        await receive()
+    updates.send_from(None)
+    if not settings.REDIS_URL:
+        await sync_to_async(Repeater.attempt)(this_process.leave)
+    await send({"type": "lifespan.shutdown.complete"})

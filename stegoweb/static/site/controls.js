@@ -1,0 +1,39 @@
+// What any page gets by marking an element: data-copy, data-confirm and data-local.
+
+function exactText(element) {
+  return element.dataset.exact ? JSON.parse(element.dataset.exact) : (element.value ?? element.textContent);
+}
+
+async function copy(button) {
+  const source = document.getElementById(button.dataset.copy);
+  let outcome = "Copied";
+  try {
+    await navigator.clipboard.writeText(exactText(source));
+  } catch {
+    // Over plain HTTP there is no clipboard.
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    outcome = "Selected: now copy it";
+  }
+  button.dataset.label ??= button.innerHTML;
+  button.style.minWidth = `${button.offsetWidth}px`;
+  button.textContent = document.getElementById("announcer").textContent = outcome;
+  setTimeout(() => {
+    button.innerHTML = button.dataset.label;
+    document.getElementById("announcer").textContent = "";
+  }, 1800);
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (button) copy(button);
+});
+
+document.addEventListener("submit", (event) => {
+  const question = event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+for (const time of document.querySelectorAll("time[data-local]")) {
+  time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+}
