@@ -127,11 +127,11 @@ class Job(models.Model):
 
     @property
     def wait_seconds(self) -> float | None:
-        return self.started_at and (self.started_at - self.created_at).total_seconds()
+        return (self.started_at - self.created_at).total_seconds() if self.started_at else None
 
     @property
     def run_seconds(self) -> float | None:
-        return self.started_at and self.finished_at and (self.finished_at - self.started_at).total_seconds()
+        return (self.finished_at - self.started_at).total_seconds() if self.started_at and self.finished_at else None
 
     @property
     def time_limit(self) -> int:

@@ -1,7 +1,8 @@
 """Everything that a person can do to a job. Pages, API and admin all come through here."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 from typing import Any
@@ -12,10 +13,13 @@ from django.db.models import F
 from django.http import HttpRequest
 from django.views.decorators.debug import sensitive_variables
 
+from stego import arguments as check
+from stego import limits
+from stego.compression import to_bytes
 from stego.errors import StegoError
 from stegoweb.catalog import services as catalog
 
-from . import broker, ending, inputs, updates
+from . import broker, ending, updates
 from .admission import Refused, admit
 from .models import LABEL_CHARACTERS, Job, JobQuerySet, Kind, Queue, Retention, State
 from .owners import GUEST_KEY, Owner
@@ -46,12 +50,13 @@ def hide(
     label: str = "",
     keep: bool = True,
 ) -> Job:
-    inputs.check_words(passphrase=passphrase, label=label, opening=opening, topic=topic)
-    try:
+    with _refusing():
+        size = len(to_bytes(check.secret(secret)))
+        _check_words(passphrase, topic, label)
+        check.optional_text(opening, "opening", limits.OPENING_CHARACTERS)
         entry, _ = catalog.choose(method=method, model=model, pool=pool)
-    except StegoError as error:
-        raise Refused(str(error), field=error.field) from None
-    inputs.check_secret(secret, entry.method)
+        if entry.method == "llm":
+            check.fits("llm", limits.LLM_SECRET_BYTES, size)
     queue = Queue.CPU if entry.method == "stbs" else Queue.GPU
     job = Job(kind=Kind.HIDE, queue=queue, method=entry.method, model_name=entry.name, label=label, keep=keep)
     options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
@@ -67,14 +72,35 @@ def reveal(
     serial: str | None = None,
     topic: str | None = None,
     method: str | None = None,
+    model: str | None = None,
     label: str = "",
     keep: bool = True,
 ) -> Job:
-    inputs.check_paste(text)
-    inputs.check_words(passphrase=passphrase, label=label, serial=serial, topic=topic)
-    job = Job(kind=Kind.REVEAL, queue=Queue.GPU if topic or method == "llm" else Queue.CPU, label=label, keep=keep)
-    arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic, "method": method}
-    return _submit(job, owner, arguments)
+    with _refusing():
+        check.paste(text)
+        _check_words(passphrase, topic, label)
+        check.optional_text(serial, "serial", limits.SERIAL_CHARACTERS)
+    queue = Queue.GPU if topic or method == "llm" else Queue.CPU
+    job = Job(kind=Kind.REVEAL, queue=queue, label=label, keep=keep)
+    arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}
+    return _submit(job, owner, {**arguments, "method": method, "model": model})
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    """What the library can judge without loading a model is refused at once, and never queued."""
+    try:
+        yield
+    except StegoError as error:
+        raise Refused(str(error), field=error.field) from None
+
+
+def _check_words(passphrase: str, topic: str | None, label: str) -> None:
+    check.passphrase(passphrase)
+    check.optional_text(topic, "topic", limits.TOPIC_CHARACTERS)
+    check.optional_text(label, "label", LABEL_CHARACTERS)
+    if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in label):
+        raise Refused("The label has a character that cannot be stored.", field="label")
 
 
 def start_work(*, owner: Owner, work: Callable[..., dict[str, Any]], label: str, arguments: dict[str, Any]) -> Job:

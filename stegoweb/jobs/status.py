@@ -14,6 +14,7 @@ from .sealing import unseal
 
 def snapshot(job: Job) -> dict[str, Any]:
     """For the job's owner. It never holds a revealed secret."""
+    place = _place(job)
     return {
         "id": str(job.id),
         "kind": job.kind,
@@ -21,7 +22,8 @@ def snapshot(job: Job) -> dict[str, Any]:
         "attempts": job.attempts,
         **{"fraction": 0.0, "texts": [], "detail": "", "losses": []},
         **job.progress,
-        "stage": _stage(job),
+        "stage": _stage(job, place),
+        "place": place,
         "text": job.cover or None,
         "serial": job.serial or None,
         "figures": job.figures,
@@ -40,24 +42,29 @@ def revealed_secret(job: Job) -> str | bytes | None:
         return None
 
 
-def _stage(job: Job) -> str:
-    if job.state == State.QUEUED:
-        return _waiting(job)
+def _place(job: Job) -> int | None:
+    if job.state != State.QUEUED:
+        return None
+    return 1 + Job.objects.filter(state=State.QUEUED, queue=job.queue, created_at__lt=job.created_at).count()
+
+
+def _stage(job: Job, place: int | None) -> str:
+    if place:
+        return _waiting(job, place)
     if job.state != State.RUNNING:
         return job.get_state_display()
     stage = job.progress.get("stage", "Starting")
     return stage if job.attempts == 1 else f"{stage} (retrying: attempt {job.attempts} of {MAX_ATTEMPTS})"
 
 
-def _waiting(job: Job) -> str:
+def _waiting(job: Job, place: int) -> str:
     devices = list(Worker.objects.alive().filter(queues__contains=job.queue).values_list("device", flat=True))
     if not devices:
         return "No worker is running. The job will start as soon as one does"
     if not any(devices):
         return "A worker is starting up and loading its models"
-    ahead = Job.objects.filter(state=State.QUEUED, queue=job.queue, created_at__lt=job.created_at).count()
-    place = f"Number {ahead + 1} in the queue" if ahead else "Next in the queue"
-    return f"Retrying, because its worker stopped. {place}" if job.attempts else place
+    where = f"Number {place} in the queue" if place > 1 else "Next in the queue"
+    return f"Retrying, because its worker stopped. {where}" if job.attempts else where
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,11 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 import stego
+from stego.compression import to_bytes
 from stego.progress import Callback
 from stegoweb.catalog import services as catalog
+from stegoweb.catalog.models import LanguageModel
 
-from . import inputs
 from .models import SECRET_LIFETIME, Job, Kind, Queue
 from .sealing import seal, unseal
 
@@ -35,7 +36,7 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, *
     catalog.count_use(entry, chosen, hidden.start)
     figures = {
         "characters": len(hidden.text),
-        "secret_bytes": inputs.size(secret),
+        "secret_bytes": len(to_bytes(secret)),
         "embedding_rate": hidden.embedding_rate,
         "perplexity": hidden.perplexity,
         "seconds": hidden.seconds,
@@ -49,8 +50,12 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, *
     return {"cover": hidden.text, "serial": hidden.serial or "", "model_id": hidden.model, "figures": figures}
 
 
-def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, **options: Any) -> Fields:
-    models = catalog.models_to_try(method=method, progress=options["progress"])
+def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: str | None, **options: Any) -> Fields:
+    models = (
+        [_named(model, options["progress"])]
+        if model
+        else catalog.models_to_try(method=method, progress=options["progress"])
+    )
     revealed = stego.reveal_details(text, passphrase, method=method, model=models, **options)
     if entry := catalog.by_digest(revealed.model):
         catalog.count_use(entry)
@@ -62,6 +67,14 @@ def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, **optio
         "model_name": entry.name if entry else "",
         "figures": {"seconds": revealed.seconds},
     }
+
+
+def _named(name: str, progress: Callback) -> "stego.Model":
+    """A retired model still reveals, but a reveal never starts the site's first download of one."""
+    entry = LanguageModel.objects.filter(name=name).first()
+    if entry is None or not entry.installed:
+        raise stego.ModelMissingError("This site has no model of that name installed.", field="model")
+    return catalog.load(entry, progress)
 
 
 def _work(job: Job, *, work: str, arguments: dict[str, Any], **options: Any) -> Fields:

@@ -1,7 +1,7 @@
 """A job's websocket. It sends the row as it stands, again on each change or question, and closes when the job ends."""
 
 import logging
-from typing import Any
+from typing import Any, cast
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
@@ -69,4 +69,4 @@ class JobSocket(AsyncJsonWebsocketConsumer):
             await self.close()
 
 
-socket_routes = [path("jobs/<uuid:job_id>/socket", JobSocket.as_asgi()), re_path("", not_found)]
+socket_routes = [path("jobs/<uuid:job_id>/socket", JobSocket.as_asgi()), re_path("", cast(Any, not_found))]

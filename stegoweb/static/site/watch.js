@@ -1,9 +1,12 @@
 // Follows a job over its websocket. Whenever that is silent or down, it polls and tries to connect again.
 
 const TICK_MS = 500;
-const QUIET_MS = 2500;
+const ANSWER_MS = 2500;
 const RECONNECT_MS = 4000;
 const POLL_TIMEOUT_MS = 8000;
+
+// How long a silence may last before the page asks. Far back in a long queue, it asks less often.
+const patienceAt = (place) => Math.min(2000 + 50 * (place ?? 0), 15000);
 
 const GONE = {
   state: "failed",
@@ -16,6 +19,7 @@ const GONE = {
 // Returns a function that stops it.
 export function watch(jobUrl, onNews, onOutage = () => {}) {
   let socket, opened, heard, asked, polling, stopped;
+  let patience = patienceAt(0);
   const timer = setInterval(tick, TICK_MS);
 
   function stop() {
@@ -27,6 +31,7 @@ export function watch(jobUrl, onNews, onOutage = () => {}) {
   function hear(news) {
     if (stopped) return;
     if (!["queued", "running"].includes(news.state)) stop();
+    patience = patienceAt(news.place);
     onNews(news);
   }
 
@@ -63,10 +68,10 @@ export function watch(jobUrl, onNews, onOutage = () => {}) {
 
   function tick() {
     const quiet = Date.now() - heard;
-    if (socket?.readyState !== 1 || quiet > 2 * QUIET_MS) {
+    if (socket?.readyState !== 1 || quiet > patience + ANSWER_MS) {
       poll();
       if (Date.now() - opened > RECONNECT_MS) connect();
-    } else if (quiet > QUIET_MS && !asked) {
+    } else if (quiet > patience && !asked) {
       asked = true;
       socket.send("?");
     }

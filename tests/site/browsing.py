@@ -1,0 +1,33 @@
+"""What a person does on the pages, by the labels that they see."""
+
+from playwright.sync_api import expect
+
+
+def start_hide(page, url, secret, passphrase="plum river", method=None):
+    page.goto(url)
+    page.get_by_label("Secret message").fill(secret)
+    page.get_by_label("Passphrase").fill(passphrase)
+    if method:
+        page.get_by_text("Options").click()
+        page.get_by_role("radio", name=method).check()
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def cover(page):
+    field = page.get_by_label("Cover text")
+    expect(field).not_to_be_editable(timeout=300_000)
+    return field.input_value()
+
+
+def reveal(page, url, text, passphrase="plum river", **fields):
+    page.goto(f"{url}/reveal/")
+    for label, value in {"Cover text": text, "Passphrase": passphrase, **fields}.items():
+        page.get_by_label(label).fill(value)
+    press(page, "Reveal")
+
+
+def clipboard(page):
+    return page.evaluate("navigator.clipboard.readText()")

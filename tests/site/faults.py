@@ -1,0 +1,32 @@
+"""Work that misbehaves on purpose. Real workers import it when PYTHONPATH is the checkout."""
+
+import os
+import signal
+import time
+from pathlib import Path
+
+from stego import Progress
+
+IMPORTABLE = {"PYTHONPATH": Path(__file__).parents[2]}
+# English would compress, and hide too quickly to be interrupted.
+LONG_SECRET = bytes(range(256)).hex() * 8
+
+
+def kill_the_worker(**_):
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def spin(*, progress, **_):
+    """Holds the interpreter, as counting a corpus's words does, until it is cancelled."""
+    deadline = time.monotonic() + 120
+    while time.monotonic() < deadline:
+        progress(Progress("Spinning", detail=str(os.getpid())))
+
+
+def start(site, name):
+    """Queues one of these as a member of staff would queue training, and returns the job's id."""
+    return site.shell(f"""
+from stegoweb.jobs import owners, services
+from tests.site import faults
+print(services.start_work(owner=owners.Owner(), work=faults.{name}, label="", arguments={{}}).id)
+""")

@@ -1,0 +1,165 @@
+import re
+import textwrap
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.site.browsing import clipboard, cover, press, reveal, start_hide
+from tests.site.faults import LONG_SECRET
+
+SECRET = "Meet me at the north gate at 9pm on Friday."
+
+
+def test_one_visitor_hides_and_another_reveals_from_a_quoted_reply(site, new_page):
+    secret = "\n  </textarea><script>alert(1)</script> {{ 7 }} 👩‍👩‍👧 שלום\nsecond line  "
+    sender, receiver = new_page(), new_page()
+    requests = []
+    sender.on("request", lambda request: requests.append(request.url))
+    start_hide(sender, site.url, secret, "")
+    expect(sender.get_by_text(re.compile(r"about [\d,]+ characters"))).to_be_visible()
+    press(sender, "Generate")
+    passphrase = sender.get_by_label("Passphrase").input_value()
+    assert re.fullmatch(r"([a-z]{5}-){4}[a-z]{5}", passphrase)
+    press(sender, "Hide")
+    text = cover(sender)
+    press(sender, "Copy text")
+    assert clipboard(sender) == text
+    expect(sender.get_by_role("img", name="candidates")).to_be_visible()
+    sender.reload()
+    assert cover(sender) == text
+    assert all(url.startswith(site.url) for url in requests)
+
+    assert receiver.goto(sender.url).status == 404
+    reveal(receiver, site.url, "On Friday, Ann wrote:\n" + textwrap.indent(textwrap.fill(text, 50), "> "), passphrase)
+    expect(receiver.get_by_label("Revealed message")).to_have_value(secret)
+    receiver.reload()
+    press(receiver, "Copy")
+    assert clipboard(receiver) == secret
+    press(receiver, "Wipe now")
+    expect(receiver.get_by_role("heading", name="has been wiped")).to_be_visible()
+
+
+@pytest.mark.parametrize("optimal", [False, True])
+def test_stbs_gives_a_serial_and_the_reveal_form_asks_for_it(site, new_page, optimal):
+    sender, receiver = new_page(), new_page()
+    start_hide(sender, site.url, SECRET, method="STBS")
+    sender.get_by_label("Optimal").set_checked(optimal)
+    press(sender, "Hide")
+    text = cover(sender)
+    expect(sender.get_by_text("Send it separately")).to_be_visible()
+    assert sender.get_by_text("carries the message").is_visible() == optimal
+    press(sender, "Copy serial")
+    serial = clipboard(sender)
+    assert serial == sender.get_by_label("Serial number").input_value()
+
+    reveal(receiver, site.url, text)
+    expect(receiver.get_by_role("alert")).to_contain_text("serial")
+    expect(receiver.get_by_label("Serial number")).to_be_focused()
+    receiver.keyboard.type(serial.lower() + "\n")
+    expect(receiver.get_by_label("Revealed message")).to_have_value(SECRET)
+
+
+def test_the_llm_streams_a_text_on_a_topic(site, new_page):
+    sender, receiver = new_page(), new_page()
+    start_hide(sender, site.url, "At nine.", method="LLM")
+    sender.get_by_label("Topic").fill("A note to a neighbour about the garden")
+    press(sender, "Hide")
+    draft = sender.locator("#drafts li").first
+    expect(draft).not_to_have_text(draft.inner_text(timeout=300_000))
+    text = cover(sender)
+    expect(sender.get_by_text("The topic that you gave")).to_be_visible()
+    reveal(receiver, site.url, text, Topic="a note to a  neighbour about the GARDEN")
+    expect(receiver.get_by_label("Revealed message")).to_have_value("At nine.")
+
+
+def test_try_another_makes_a_new_cover_and_back_returns_to_the_form(site, new_page):
+    page = new_page()
+    start_hide(page, site.url, SECRET)
+    press(page, "Hide")
+    first = cover(page)
+    press(page, "Try another")
+    expect(page.get_by_label("Cover text")).not_to_have_value(first)
+    page.go_back()
+    expect(page.get_by_label("Secret message")).to_have_value(SECRET)
+
+
+def test_a_file_goes_in_and_the_same_bytes_come_out(site, new_page):
+    page, data = new_page(), bytes(range(256))
+    start_hide(page, site.url, "")
+    page.get_by_label("Or a file").set_input_files({"name": "big", "mimeType": "image/png", "buffer": bytes(40_000)})
+    expect(page.get_by_role("alert")).to_contain_text("32 KiB")
+    page.get_by_label("Or a file").set_input_files({"name": "<i>.png", "mimeType": "image/png", "buffer": data})
+    press(page, "Hide")
+    with page.expect_download() as note:
+        page.get_by_role("link", name="Download").click()
+    page.goto(f"{site.url}/reveal/")
+    page.get_by_label("Or a file").set_input_files(note.value.path())
+    page.get_by_label("Passphrase").fill("plum river")
+    press(page, "Reveal")
+    with page.expect_download() as secret:
+        page.get_by_role("link", name="Download").click()
+    assert secret.value.path().read_bytes() == data
+
+
+def test_a_failed_or_cancelled_job_returns_to_the_form_as_it_was(site, new_page):
+    page = new_page()
+    start_hide(page, site.url, LONG_SECRET, method="CLLS")
+    page.get_by_label("Opening words").fill("Zxqvw ☃ began")
+    press(page, "Hide")
+    expect(page.get_by_label("Opening words")).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("Opening words").fill("")
+    press(page, "Hide")
+    press(page, "Cancel")
+    expect(page.get_by_label("Secret message")).to_have_value(LONG_SECRET)
+    expect(page.get_by_label("Passphrase")).to_have_value("plum river")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_without_websockets_the_page_polls_even_after_a_reload(site, new_page):
+    page = new_page()
+    page.add_init_script("delete window.WebSocket")
+    start_hide(page, site.url, LONG_SECRET)
+    press(page, "Hide")
+    page.wait_for_url("**/jobs/**")
+    page.reload()
+    expect(page.locator("#drafts li").first).to_be_visible()
+    assert len(cover(page)) > len(LONG_SECRET)
+
+
+def test_without_scripts_the_forms_still_work(site, new_page):
+    page = new_page(java_script_enabled=False)
+    start_hide(page, site.url, SECRET)
+    press(page, "Hide")
+    reveal(page, site.url, cover(page))
+    expect(page.get_by_label("Revealed message")).to_have_value(SECRET)
+
+
+def test_the_secret_leaves_an_open_page_when_its_time_is_up(site, new_page):
+    page = new_page()
+    start_hide(page, site.url, SECRET)
+    press(page, "Hide")
+    page.clock.install()
+    reveal(page, site.url, cover(page))
+    expect(page.get_by_label("Revealed message")).to_have_value(SECRET)
+    page.context.set_offline(True)
+    page.clock.fast_forward("10:00")
+    expect(page.get_by_label("Revealed message")).to_have_count(0)
+
+
+def test_a_small_phone_needs_no_sideways_scrolling_and_every_control_has_a_name(site, new_page):
+    page = new_page(viewport={"width": 320, "height": 640}, color_scheme="dark")
+
+    def check():
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        assert not re.search(
+            r"- (textbox|button|combobox|radio|checkbox|link)(:|$)", page.locator("body").aria_snapshot(), re.M
+        )
+
+    start_hide(page, site.url, SECRET, method="STBS")
+    check()
+    page.get_by_label("Passphrase").press("Enter")
+    cover(page)
+    expect(page.get_by_role("heading", level=1)).to_be_focused()
+    check()
+    page.goto(f"{site.url}/reveal/")
+    check()

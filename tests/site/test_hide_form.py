@@ -1,0 +1,88 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from stego import limits
+from stegoweb.catalog.models import LanguageModel, Pool
+from stegoweb.jobs.models import Job
+from stegoweb.jobs.status import revealed_secret
+
+
+@pytest.mark.parametrize(
+    ("sent", "meant"),
+    [
+        ("  two lines\r\nand spaces  ", "  two lines\nand spaces  "),
+        ("\r\n", "\n"),
+        ("👩‍👩‍👧 שלום \0 nul", "👩‍👩‍👧 שלום \0 nul"),
+    ],
+)
+def test_a_secret_comes_back_as_typed(guest, finish, sent, meant):
+    cover = finish(guest.hide(sent)).cover
+    assert revealed_secret(finish(guest.reveal(cover))) == meant
+
+
+def test_a_file_comes_back_as_an_attachment_of_the_same_bytes(guest, finish):
+    data = b"<script>alert(1)</script>\r\n" + bytes(range(256))
+    cover = finish(guest.hide("", file=SimpleUploadedFile("<b>page</b>.html", data))).cover
+    response = guest.get(f"/jobs/{finish(guest.reveal(cover)).id}/download")
+    assert response.content == data
+    assert response["Content-Type"] == "application/octet-stream"
+    assert response["Content-Disposition"] == 'attachment; filename="secret.bin"'
+
+
+@pytest.mark.parametrize(
+    ("fields", "field", "words"),
+    [
+        ({"secret": ""}, "secret", "empty"),
+        ({"secret": "", "file": b""}, "secret", "empty"),
+        ({"passphrase": ""}, "passphrase", "empty"),
+        ({"secret": "é" * (limits.SECRET_BYTES // 2 + 1)}, "secret", "32 KiB"),
+        ({"secret": "", "file": bytes(limits.SECRET_BYTES + 1)}, "file", "32 KiB"),
+        ({"file": b"and a file"}, "file", "both"),
+        ({"secret": "x" * 1001, "method": "llm"}, "secret", "CLLS"),
+        ({"opening": "word " * 100}, "opening", "300"),
+        ({"label": "x" * 101}, "label", "100"),
+        ({"candidates": 201}, "candidates", "200"),
+        ({"model": "nonesuch"}, "model", "does not offer"),
+        ({"pool": "nonesuch"}, "pool", "no such pool"),
+    ],
+)
+def test_bad_input_is_refused_at_its_field_and_never_queued(guest, fields, field, words):
+    if "file" in fields:
+        fields = {**fields, "file": SimpleUploadedFile("secret", fields["file"])}
+    response = guest.send("/", **{"secret": "Meet at nine.", **fields})
+    assert response.status_code == 400
+    assert words in response.json()["errors"][field]
+    assert not Job.objects.exists()
+
+
+def test_without_scripts_a_refused_form_keeps_what_was_typed(guest):
+    response = guest.post("/", {"secret": " <b>mine</b>", "passphrase": "plum", "candidates": 0, "method": "stbs"})
+    assert response.status_code == 400
+    for kept in (" &lt;b&gt;mine&lt;/b&gt;</textarea>", 'value="plum"', "<details open>", '"about-stbs" checked'):
+        assert kept in response.text
+
+
+def test_an_opening_that_the_model_cannot_spell_fails_with_the_reason(guest, finish):
+    job = finish(guest.hide(opening="Zxqvw ☃ began"))
+    assert (job.state, job.error_field, job.cover) == ("failed", "opening", "")
+    assert "Traceback" not in guest.get(job.get_absolute_url()).text
+
+
+def test_the_chosen_pool_opens_the_text_and_its_use_is_counted(guest, finish):
+    pool = Pool.objects.create(model=LanguageModel.objects.get(name="gutenberg"), name="Mine")
+    start = pool.starts.create(text="It was late in the evening")
+    assert '<option value="Mine">' in guest.get("/").text
+    assert finish(guest.hide(model="gutenberg", pool="Mine")).cover.startswith("It was late in the evening")
+    start.refresh_from_db()
+    assert start.uses == 1
+
+
+def test_a_link_can_choose_the_model(guest):
+    page = guest.get("/?model=reviews").text
+    assert '"about-stbs" checked' in page
+    assert '<option value="reviews" selected>' in page
+
+
+def test_a_label_that_looks_like_markup_stays_text(guest, finish):
+    job = finish(guest.hide(label="<img src=x> {{ 7|add:7 }}"))
+    assert "&lt;img src=x&gt; {{ 7|add:7 }}" in guest.get(job.get_absolute_url()).text

@@ -1,0 +1,40 @@
+"""A marked secret and passphrase go through jobs that succeed, fail and are cancelled, and are then looked for."""
+
+import logging
+
+import pytest
+
+import harness
+import stego
+from tests.site import marks
+
+
+def test_nothing_marked_stays_in_a_real_servers_files_or_log(site):
+    pages = marks.plant(harness.Visitor(site))
+    files = [path for path in site.log_path.parent.rglob("*") if path.is_file()]
+    assert {"stegoweb.sqlite3", "output.log"} <= {path.name for path in files}
+    assert not marks.found_in(pages, *(path.read_bytes() for path in files))
+
+
+def quote_the_arguments(*arguments, **options):
+    raise ValueError(f"Cannot handle {arguments} {options}")
+
+
+def test_a_bug_in_a_worker_is_logged_by_its_place_and_not_its_message(guest, finish, monkeypatch, caplog):
+    monkeypatch.setattr(stego, "hide", quote_the_arguments)
+    with caplog.at_level(logging.DEBUG):
+        job = finish(guest.hide(marks.SECRET, passphrase=marks.PASSPHRASE))
+    assert (job.state, job.error_code) == ("failed", "InternalError")
+    assert f"job={job.id} raised ValueError" in caplog.text
+    assert "quote_the_arguments" in caplog.text
+    assert not marks.found_in(caplog.text.encode(), guest.get(job.get_absolute_url()).content)
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_a_bug_in_a_view_shows_nothing_that_was_typed(guest, monkeypatch, caplog, settings, debug):
+    settings.DEBUG = debug
+    guest.raise_request_exception = False
+    monkeypatch.setattr("stegoweb.jobs.services.admit", lambda owner: 1 / 0)
+    response = guest.post("/", {"secret": marks.SECRET, "passphrase": marks.PASSPHRASE})
+    assert response.status_code == 500
+    assert not marks.found_in(response.content, caplog.text.encode())
