@@ -5,10 +5,9 @@ from django.db.models.signals import post_migrate
 
 
 def _register_builtin(**kwargs: Any) -> None:
-    import stego
-    from stegoweb.catalog import registry
+    from . import registry
 
-    if hasattr(stego, "list_models"):
+    with __import__("contextlib").suppress(OSError, ImportError):
         registry.register_builtin()
 
 

@@ -1,56 +1,63 @@
-"""Training and installing, as a worker carries them out."""
+"""The admins' long tasks, as a worker carries them out. Each returns the figures of its job."""
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import stego
 from stego.progress import Callback, Progress
-from stegoweb.catalog import files, registry, services
-from stegoweb.catalog.models import Build, LanguageModel, Method
+
+from . import files, pools, registry, services
+from .models import LanguageModel, Pool, StoredFile
+
+SAMPLES = 3
 
 
-def run(build: Build, *, device: str | None = None, progress: Callback) -> LanguageModel:
-    """Safe to call again after a worker was lost."""
-    if build.model is None:
-        if build.method == Method.LLM:
-            build.model = LanguageModel.objects.get(name=build.name)
-            services.load(build.model, progress)
-        else:
-            build.model = _train(build, device, progress)
-        build.save(update_fields=["model"])
-    build.files.all().delete()
-    return build.model
+def install(*, name: str, device: str, progress: Callback) -> dict[str, Any]:
+    services.load(LanguageModel.objects.get(name=name), progress)
+    return {"model": name}
 
 
-def _train(build: Build, device: str | None, progress: Callback) -> LanguageModel:
+def train(
+    *, name: str, method: str, preset: str, corpus: str | list[int], device: str, progress: Callback
+) -> dict[str, Any]:
     from stego import training
 
-    build.losses = []
-
-    def record(update: Progress) -> None:
-        progress(update)
-        if update.loss is not None:
-            build.losses.append(update.loss)
-        if update.loss is not None or (update.texts and list(update.texts) != build.samples):
-            build.samples = list(update.texts) or build.samples
-            build.save(update_fields=["losses", "samples"])
-
+    registry.check_name(name)
+    text = _read(corpus, progress)
     with tempfile.TemporaryDirectory() as folder:
-        record(Progress("Reading the corpus"))
-        corpus = training.read_corpus(_sources(build, Path(folder)))
         output = Path(folder) / "model.safetensors"
-        model: stego.Model = training.train(
-            corpus, output, method=build.method, preset=build.preset, name=build.name, device=device, progress=record
-        )
-        record(Progress("Saving the model", texts=tuple(model.sample() for _ in range(3))))
-        return registry.add(path=output, name=build.name, source=LanguageModel.Source.TRAINED)
+        model = training.train(text, output, method=method, preset=preset, name=name, device=device, progress=progress)
+        samples = [model.sample() for _ in range(SAMPLES)]
+        # The last chance to notice a cancellation.
+        progress(Progress("Saving the model", 1.0))
+        registry.add(path=output, name=name, source=LanguageModel.Source.TRAINED)
+    return {"model": name, "samples": samples}
 
 
-def _sources(build: Build, folder: Path) -> list[Path | str]:
-    sources: list[Path | str] = [f"nltk:{build.nltk_corpus}"] if build.nltk_corpus else []
-    for file in build.files.order_by("pk"):
-        # Django has already cut an upload's name down to its last part.
-        path = folder / str(file.pk) / file.name
-        files.copy_to(file, path)
-        sources.append(path)
-    return sources
+def fill(*, pool_id: int, count: int, corpus: str | list[int], device: str, progress: Callback) -> dict[str, Any]:
+    from stego import training
+
+    pool = Pool.objects.filter(pk=pool_id).first()
+    if pool is None:
+        raise stego.InputError("The pool has been deleted.")
+    # Some of what is found will be in the pool already.
+    found = training.start_strings(_read(corpus, progress), services.load(pool.model), count + pool.starts.count())
+    progress(Progress("Saving the strings", 1.0))
+    return {"pool": pool_id, "added": pools.add(pool, found, count)}
+
+
+def _read(corpus: str | list[int], progress: Callback) -> Any:
+    """`corpus` is the name of one of NLTK's, or the ids of stored files."""
+    from stego import training
+
+    progress(Progress("Reading the corpus"))
+    if isinstance(corpus, str):
+        return training.read_corpus([f"nltk:{corpus}"])
+    with tempfile.TemporaryDirectory() as folder:
+        # Django has already cut each upload's name down to its last part.
+        stored = StoredFile.objects.filter(pk__in=corpus).order_by("pk")
+        paths = {file: Path(folder, str(file.pk), file.name) for file in stored}
+        for file, path in paths.items():
+            files.copy_to(file, path)
+        return training.read_corpus([str(path) for path in paths.values()])

@@ -1,13 +1,14 @@
 """Files in the database, moved a chunk at a time so that memory stays flat."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import IO
 
+from asgiref.sync import sync_to_async
 from django.db import transaction
 
-from stegoweb.catalog.models import Chunk, StoredFile
+from .models import Chunk, StoredFile
 
 CHUNK_BYTES = 4 * 1024 * 1024
 
@@ -22,16 +23,17 @@ def store(name: str, stream: IO[bytes]) -> StoredFile:
     return file
 
 
-def chunk_ids(file: StoredFile) -> list[int]:
+def _chunk_ids(file: StoredFile) -> list[int]:
     return list(file.chunks.order_by("pk").values_list("pk", flat=True))
 
 
-def read_chunk(pk: int) -> bytes:
+def _read_chunk(pk: int) -> bytes:
     return bytes(Chunk.objects.get(pk=pk).data)
 
 
-def read(file: StoredFile) -> Iterator[bytes]:
-    return map(read_chunk, chunk_ids(file))
+async def download(file: StoredFile) -> AsyncIterator[bytes]:
+    for pk in await sync_to_async(_chunk_ids)(file):
+        yield await sync_to_async(_read_chunk)(pk)
 
 
 def copy_to(file: StoredFile, path: Path) -> None:
@@ -40,5 +42,5 @@ def copy_to(file: StoredFile, path: Path) -> None:
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder) / path.name
         with draft.open("wb") as stream:
-            stream.writelines(read(file))
+            stream.writelines(map(_read_chunk, _chunk_ids(file)))
         draft.replace(path)

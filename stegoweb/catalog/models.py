@@ -5,7 +5,8 @@ from django.db.models import Q
 
 import stego
 
-START_CHARACTERS = 300
+START_CHARACTERS = stego.limits.OPENING_CHARACTERS
+POOL_STRINGS = 10_000
 
 
 class Method(models.TextChoices):
@@ -19,6 +20,8 @@ class StoredFile(models.Model):
 
     name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField(default=0)
+    # For a corpus: the job that trains on it, after which it is deleted.
+    job_id = models.UUIDField(null=True)
 
 
 class Chunk(models.Model):
@@ -102,24 +105,3 @@ class Start(models.Model):
 
     def priority(self, now: datetime) -> float:
         return stego.pools.priority(self.recent_uses, self.idle_seconds(now))
-
-
-class Build(models.Model):
-    """An order to train a model, or to install a pretrained one, and what it has reported so far."""
-
-    name = models.SlugField(max_length=60)
-    method = models.CharField(max_length=8, choices=Method)
-    preset = models.CharField(max_length=20, blank=True)
-    nltk_corpus = models.CharField(max_length=100, blank=True)
-    files = models.ManyToManyField(StoredFile, related_name="builds")
-    losses = models.JSONField(default=list)
-    samples = models.JSONField(default=list)
-    model = models.ForeignKey(LanguageModel, models.SET_NULL, null=True, related_name="builds")
-    created_at = models.DateTimeField("ordered", auto_now_add=True)
-
-    class Meta:
-        verbose_name = "training run"
-        ordering = ["-pk"]
-
-    def __str__(self) -> str:
-        return self.name

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
 
 import stego
-from stegoweb.catalog import files
-from stegoweb.catalog.models import LanguageModel, Method, Pool, Start
+
+from . import files
+from .models import POOL_STRINGS, START_CHARACTERS, LanguageModel, Method, Pool, Start
 
 Source, State = LanguageModel.Source, LanguageModel.State
 
@@ -49,14 +51,25 @@ def describe(entry: LanguageModel, model: stego.Model) -> None:
     figures = {
         "digest": model.id,
         "size": model.size,
-        "about": model.about,
+        "about": _plain(model.about),
         "characters_per_byte": model.characters_per_byte,
     }
     changed = LanguageModel.objects.filter(pk=entry.pk).exclude(digest=model.id).update(**figures)
     entry.refresh_from_db()
     if changed and model.starts and model.method != Method.LLM:
         pool, _ = Pool.objects.get_or_create(model=entry, name=OWN_POOL)
-        Start.objects.bulk_create((Start(pool=pool, text=text) for text in model.starts), ignore_conflicts=True)
+        texts = [text for text in model.starts[:POOL_STRINGS] if len(text) <= START_CHARACTERS and text.isprintable()]
+        Start.objects.bulk_create((Start(pool=pool, text=text) for text in texts), ignore_conflicts=True)
+
+
+def _plain(about: dict[str, Any]) -> dict[str, Any]:
+    """An imported file may say anything of itself. Keep what the panel shows, where it is of the right kind."""
+    words = {key: about.get(key) for key in ("corpus", "credit")}
+    numbers = {key: about.get(key) for key in ("held_out_bits", "detection")}
+    return {
+        **{key: text[:1000] for key, text in words.items() if isinstance(text, str) and text.isprintable()},
+        **{key: number for key, number in numbers.items() if isinstance(number, int | float) and 0 <= number < 100},
+    }
 
 
 def check_name(name: str) -> None:

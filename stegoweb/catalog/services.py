@@ -10,8 +10,9 @@ from django.utils import timezone
 
 import stego
 from stego.progress import Callback
-from stegoweb.catalog import files, registry
-from stegoweb.catalog.models import LanguageModel, Method, Pool, Start
+
+from . import files, registry
+from .models import LanguageModel, Method, Pool, Start
 
 Source, State = LanguageModel.Source, LanguageModel.State
 

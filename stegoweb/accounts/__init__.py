@@ -1,0 +1,1 @@
+"""People: their accounts, invitations and API tokens."""

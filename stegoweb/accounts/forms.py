@@ -1,0 +1,81 @@
+from typing import Any
+
+from allauth.account import forms as allauth
+from django import forms
+from django.contrib.auth.models import User
+
+from . import tokens
+
+NEW_PASSWORD = "At least 10 characters, and not a common one."
+
+
+class Plain(forms.BaseForm):
+    """Gives allauth's forms this site's wording, and drops placeholders that repeat the label."""
+
+    wording: dict[str, tuple[str, str]] = {}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
+        for name, field in self.fields.items():
+            field.widget.attrs.pop("placeholder", None)
+            field.label, field.help_text = self.wording.get(name, (field.label, ""))
+
+
+class LoginForm(Plain, allauth.LoginForm):
+    wording = {"remember": ("Stay signed in", "")}
+
+
+class SignupForm(Plain, allauth.SignupForm):
+    wording = {
+        "email": ("Email (optional)", "Only used to reset your password."),
+        "password1": ("Password", NEW_PASSWORD),
+        "password2": ("Password again", ""),
+    }
+
+
+class ResetPasswordKeyForm(Plain, allauth.ResetPasswordKeyForm):
+    wording = {"password1": ("New password", NEW_PASSWORD), "password2": ("New password again", "")}
+
+
+class ChangePasswordForm(Plain, allauth.ChangePasswordForm):
+    wording = {"oldpassword": ("Current password", ""), **ResetPasswordKeyForm.wording}
+
+
+class ResetPasswordForm(Plain, allauth.ResetPasswordForm):
+    pass
+
+
+class AddEmailForm(Plain, allauth.AddEmailForm):
+    wording = {"email": ("New address", "")}
+
+
+class KeepForm(forms.Form):
+    days = forms.TypedChoiceField(
+        label="Keep my history for",
+        choices=[(1, "One day"), (7, "One week"), (30, "30 days"), (365, "One year"), (0, "As long as I like")],
+        coerce=lambda days: int(days) or None,
+        help_text="Older jobs are deleted for good, also those that you have now.",
+    )
+
+
+class UserForm(forms.Form):
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.user = user
+
+
+class TokenForm(UserForm):
+    name = forms.CharField(label="Token name", max_length=60, help_text="What will use it, such as “my laptop”.")
+
+    def clean(self) -> None:
+        if self.user.tokens.count() >= tokens.PER_USER:
+            raise forms.ValidationError(f"You have {tokens.PER_USER} tokens already. Revoke one first.")
+
+
+class DeleteForm(UserForm):
+    password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+
+    def clean_password(self) -> None:
+        if not self.user.check_password(self.cleaned_data["password"]):
+            raise forms.ValidationError("That is not your password.")

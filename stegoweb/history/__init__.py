@@ -1,0 +1,1 @@
+"""Each visitor's past jobs: listing, exporting and expiring them."""

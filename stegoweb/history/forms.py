@@ -1,0 +1,15 @@
+from django import forms
+
+from stegoweb.catalog.models import Method
+from stegoweb.jobs.models import State
+
+from .listing import CURSOR
+
+
+class FilterForm(forms.Form):
+    search = forms.CharField(required=False, widget=forms.SearchInput({"placeholder": "Search labels and texts"}))
+    kind = forms.ChoiceField(required=False, choices=[("", "Any kind"), ("hide", "Hides"), ("reveal", "Reveals")])
+    method = forms.ChoiceField(required=False, choices=[("", "Any method"), *Method.choices])
+    state = forms.ChoiceField(required=False, choices=[("", "Any state"), *State.choices])
+    before = forms.RegexField(CURSOR, required=False, widget=forms.HiddenInput)
+    after = forms.RegexField(CURSOR, required=False, widget=forms.HiddenInput)

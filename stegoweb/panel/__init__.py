@@ -1,0 +1,1 @@
+"""The admin panel: models, pools, jobs, workers and people."""

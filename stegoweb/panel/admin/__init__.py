@@ -1,0 +1,10 @@
+"""The panel's lists. Importing these modules registers them."""
+
+from django.contrib import admin
+
+from . import jobs, models, people, pools
+
+__all__ = ["jobs", "models", "people", "pools"]
+
+# It would go round the services, which cancel jobs and guard models.
+admin.site.disable_action("delete_selected")

@@ -1,0 +1,73 @@
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from stegoweb.jobs import services
+from stegoweb.jobs.models import Job
+
+from .base import Listing, badge, local_time
+
+# What staff may see of a job. Its label, cover, serial, progress and error message are the owner's alone.
+PUBLIC = (
+    *("kind", "state", "queue", "method", "model_name", "error_code", "worker", "device", "keep"),
+    *("created_at", "started_at", "finished_at", "user__username"),
+)
+
+
+def _seconds(value: float | None) -> str | None:
+    return None if value is None else f"{value:,.1f} s"
+
+
+@admin.register(Job)
+class JobListing(Listing):
+    allows = ()
+    lede = "Everyone's jobs, without their secrets, texts, serials or labels."
+    actions = ["cancel"]
+    list_display = ["when", "owner", "kind", "model_used", "status", "failure", "waited", "ran", "where"]
+    list_display_links = None
+    list_filter = ["state", "kind", "queue"]
+    ordering = ["-created_at"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
+        return super().get_queryset(request).select_related("user").only(*PUBLIC)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("admin:jobs_job_changelist")
+
+    @admin.display(description="Time", ordering="created_at")
+    def when(self, job: Job) -> str | None:
+        return local_time(job.created_at)
+
+    def owner(self, job: Job) -> str:
+        return job.user.username if job.user else "A guest"
+
+    @admin.display(description="Model")
+    def model_used(self, job: Job) -> str | None:
+        return job.model_name or None
+
+    @admin.display(description="State", ordering="state")
+    def status(self, job: Job) -> str:
+        return badge(job.state)
+
+    def failure(self, job: Job) -> str | None:
+        return job.error_code or None
+
+    def waited(self, job: Job) -> str | None:
+        return _seconds(job.wait_seconds)
+
+    def ran(self, job: Job) -> str | None:
+        return _seconds(job.run_seconds)
+
+    @admin.display(description="Worker")
+    def where(self, job: Job) -> str | None:
+        return f"{job.worker} ({job.device})" if job.worker else None
+
+    @admin.action(description="Cancel")
+    def cancel(self, request: HttpRequest, jobs: Any) -> None:
+        waiting = list(jobs.open())
+        for job in waiting:
+            services.cancel(job=job)
+        messages.success(request, f"Cancelled {len(waiting):,}.")

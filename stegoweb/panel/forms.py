@@ -1,0 +1,138 @@
+"""Training, filling a pool from a corpus, and importing a model."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.utils.text import slugify
+
+import stego
+from stego import limits
+from stegoweb.catalog import registry
+from stegoweb.catalog.models import POOL_STRINGS, LanguageModel
+
+from . import orders
+
+METHODS = [
+    ("clls", "CLLS: a character LSTM, which takes minutes or hours to train"),
+    ("stbs", "STBS: Markov diagrams of words, built in seconds"),
+]
+PRESETS = [
+    ("default", "Default: the best covers"),
+    ("paper-256", "The paper's, with 256 units"),
+    ("paper-128", "The paper's, with 128 units"),
+    ("tiny", "Tiny: a quick trial, with poor covers"),
+]
+
+
+def megabytes(size: int) -> str:
+    return f"{size / 1e6:,.1f} MB".replace(".0 ", " ")
+
+
+class FilesInput(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class FilesField(forms.FileField):
+    widget = FilesInput
+
+    def clean(self, data: Any, initial: Any = None) -> list[UploadedFile]:
+        return [forms.FileField.clean(self, upload) for upload in data or []]
+
+
+class NameField(forms.CharField):
+    """People type “My letters”. Commands and addresses are better off with my-letters."""
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=60, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        typed = super().to_python(value) or ""
+        if typed and not slugify(typed):
+            raise forms.ValidationError("Put some Latin letters or digits in the name.")
+        return slugify(typed)
+
+    def validate(self, value: str) -> None:
+        super().validate(value)
+        try:
+            registry.check_name(value)
+        except stego.InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        if orders.is_training(value):
+            raise forms.ValidationError(f"A model called “{value}” is being trained. Choose another name.")
+
+
+class CorpusForm(forms.Form):
+    uploads = FilesField(
+        label="Text files",
+        required=False,
+        help_text=f"Plain prose, {megabytes(limits.CORPUS_BYTES)} in all at most. They are deleted when the job ends.",
+    )
+    nltk = forms.ChoiceField(label="Or an installed NLTK corpus", required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        from stego.training import installed_corpora
+
+        super().__init__(*args, **kwargs)
+        if names := installed_corpora():
+            self.fields["nltk"].choices = [("", "None"), *zip(names, names, strict=True)]  # type: ignore[attr-defined]
+        else:
+            del self.fields["nltk"]
+
+    def clean_uploads(self) -> list[UploadedFile]:
+        uploads = self.cleaned_data["uploads"]
+        if (size := sum(upload.size for upload in uploads)) > limits.CORPUS_BYTES:
+            limit = megabytes(limits.CORPUS_BYTES)
+            raise forms.ValidationError(f"A corpus can be {limit} at most. This is {size:,} bytes.")
+        return uploads
+
+    def clean(self) -> None:
+        uploads, nltk = self.cleaned_data.pop("uploads", None), self.cleaned_data.pop("nltk", None)
+        if uploads and nltk:
+            self.add_error("uploads", "Choose files or an NLTK corpus, not both.")
+        elif not (uploads or nltk or self.has_error("uploads")):
+            self.add_error("uploads", "Choose the text to learn from.")
+        self.cleaned_data["corpus"] = uploads or nltk
+
+
+class TrainForm(CorpusForm):
+    field_order = ["name", "method", "uploads", "nltk", "preset"]
+
+    name = NameField(help_text="As the hide form will show it.")
+    method = forms.ChoiceField(choices=METHODS)
+    preset = forms.ChoiceField(choices=PRESETS, help_text="For CLLS only.")
+
+
+class FillForm(CorpusForm):
+    count = forms.IntegerField(label="How many strings", initial=500, min_value=1, max_value=POOL_STRINGS)
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="Model file", help_text="A .safetensors file from Export or from “stego train”.")
+    name = NameField(required=False, help_text="Leave it empty to use the file's name.")
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        upload = self.cleaned_data["file"]
+        if upload.size > limits.MODEL_BYTES:
+            self.add_error("file", f"A model file can be {megabytes(limits.MODEL_BYTES)} at most.")
+        elif not self.cleaned_data["name"]:
+            try:
+                self.cleaned_data["name"] = NameField().clean(Path(upload.name).stem[:60])
+            except forms.ValidationError as error:
+                self.add_error("name", error)
+
+    def save(self) -> LanguageModel | None:
+        """None if the file is refused, which the form then explains."""
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "upload.safetensors"
+            with path.open("wb") as stream:
+                stream.writelines(self.cleaned_data["file"].chunks())
+            try:
+                return registry.add(path=path, name=self.cleaned_data["name"], source=LanguageModel.Source.IMPORTED)
+            except stego.StegoError as error:
+                self.add_error("file", str(error).replace(str(path), self.cleaned_data["file"].name))
+                return None
