@@ -8,6 +8,7 @@ from argon2.low_level import Type, hash_secret_raw
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 
+from stego import limits
 from stego.compression import Kind
 
 SALT_BYTES = 8
@@ -47,7 +48,7 @@ def unseal(keys: Keys, read: Callable[[int], bytes], binding: bytes) -> tuple[Ki
     else:
         size = 2 if start[0] < 0xC0 else 3
         kind, length = start[0] >> 3 & 7, int.from_bytes(start[:size]) % (1 << (8 * size - 5))
-    if kind > max(Kind):
+    if kind > max(Kind) or length > limits.SECRET_BYTES:
         return None
     sealed = read(size + length + TAG_BYTES)[size:]
     try:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 from stego import limits
+from stego.coder import Reader
 from stego.compression import Compressor
-from stego.envelope import Keys
+from stego.envelope import SALT_BYTES, Keys
 from stego.errors import LimitError
 from stego.models.file import ModelFile, invalid
 from stego.progress import Reporter
@@ -56,6 +57,11 @@ class Guess:
 
     salt: bytes
     read: Callable[[Keys, int], bytes]  # up to so many bytes of what follows the salt
+
+    @classmethod
+    def from_reader(cls, head: bytes, reader: Reader) -> "Guess":
+        """For a text that carries its own salt. `head` is the start of its payload."""
+        return cls(head[:SALT_BYTES], lambda _keys, count: reader.read(SALT_BYTES + count)[SALT_BYTES:])
 
 
 class Model(ABC):

@@ -16,13 +16,15 @@ def learn(paragraphs: Iterable[Sequence[str]]) -> list[str]:
     for paragraph in paragraphs:
         for second_last, last, word in zip(["."] * 2 + list(paragraph), [".", *paragraph], paragraph, strict=False):
             folded = fold(word)
+            if word.isupper() and len(word) > 1:
+                continue  # emphasis or a heading
             (within if last[0].isalnum() or last in PAUSES else opening)[folded][word] += 1
             if last == '"' and second_last in "!?":
                 run_ons[folded] += 1 if word.islower() else -1
     # A word that only ever follows a full stop or a quote, several times over, is a name after "Mr." or the like.
     seen = {word: forms for word, forms in opening.items() if forms.total() > 5} | within
     usual = (forms.most_common(1)[0][0] for forms in seen.values())
-    forms = {form.capitalize() if form.isupper() and len(form) > 3 else form for form in usual if form != fold(form)}
+    forms = {form for form in usual if form != fold(form) and (form[0].isupper() or form.islower())}
     return sorted(forms) + sorted(RUN_ON + word for word, balance in run_ons.items() if balance > 0)
 
 

@@ -1,0 +1,3 @@
+from stego.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,101 @@
+"""Which character may come next in a CLLS cover: a corpus's words, one mark after a word, and quotes that close.
+
+A finite automaton over a trie of the words. Its state is twice the node, plus one inside a quotation.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stego.engine.ops import Ints, kernel
+
+# Every alphabet begins so. A line break starts a paragraph for the LSTM, and never occurs in a cover.
+MARKS = '\n ".!?,;:'
+BREAK, SPACE, QUOTE, FULL_STOP = range(4)
+FIRST_PAUSE, FIRST_LETTER = MARKS.index(","), len(MARKS)
+# Nodes outside the trie, whose root is SPACED.
+SPACED, OPENED, PAUSED, ENDED = range(4)
+FINAL = 2 * ENDED
+NONE = -1
+
+
+class Grammar(NamedTuple):
+    moves: Ints  # [states, V]: the next state, or NONE
+    closers: Ints  # [states]: the symbol that heads for the end of the text, or NONE within a word
+
+
+class Alphabet:
+    def __init__(self, characters: str) -> None:
+        self.characters = characters
+        self._points = np.array([ord(character) for character in characters], np.uint32)
+        self._symbols = np.full(int(self._points.max()) + 2, NONE, np.int64)
+        self._symbols[self._points] = np.arange(len(characters))
+
+    def encode(self, text: str) -> np.ndarray:
+        """NONE for a character that is not in it."""
+        return self._symbols.take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32), mode="clip")
+
+    def decode(self, symbols: np.ndarray) -> str:
+        return self._points[symbols].tobytes().decode("utf-32-le")
+
+
+def build(alphabet: Alphabet, words: Sequence[str]) -> Grammar:
+    """The words are in the alphabet. One that ends in a full stop is an abbreviation."""
+    return Grammar(*_build(alphabet.encode("\n".join(words) + "\n"), len(alphabet.characters)))
+
+
+@kernel
+def _build(spelling: np.ndarray, symbols: int) -> tuple[np.ndarray, np.ndarray]:
+    moves = np.empty((2 * (len(spelling) + ENDED + 1), symbols), np.int32)  # pages past the last node stay untouched
+    used = 2 * ENDED + 2
+    moves[:used] = NONE
+    state, previous = 2 * SPACED, BREAK
+    for symbol in spelling:
+        if symbol == BREAK:
+            for quoted in range(2):
+                _end_word(moves[state + quoted], quoted, previous == FULL_STOP)
+            state = 2 * SPACED
+        else:
+            if moves[state, symbol] <= 2 * ENDED + 1:
+                moves[used : used + 2] = NONE
+                moves[state, symbol], moves[state + 1, symbol] = used, used + 1
+                used += 2
+            state = moves[state, symbol]
+        previous = symbol
+    moves[2 * OPENED : 2 * OPENED + 2] = moves[2 * SPACED : 2 * SPACED + 2]
+    moves[2 * SPACED, QUOTE] = 2 * OPENED + 1
+    for node in (PAUSED, ENDED):
+        moves[2 * node, SPACE], moves[2 * node + 1, SPACE] = 2 * SPACED, 2 * SPACED + 1
+        moves[2 * node + 1, QUOTE] = 2 * node
+    closers = np.where(moves[:used, FULL_STOP] >> 1 == ENDED, FULL_STOP, NONE)
+    closers[2 * ENDED + 1] = QUOTE
+    return moves[:used], closers
+
+
+@kernel
+def _end_word(moves: np.ndarray, quoted: int, abbreviation: bool) -> None:
+    moves[SPACE] = 2 * SPACED + quoted
+    if abbreviation:
+        return
+    for mark in range(FULL_STOP, FIRST_LETTER):
+        if moves[mark] == NONE:
+            moves[mark] = 2 * (ENDED if mark < FIRST_PAUSE else PAUSED) + quoted
+    if quoted:
+        moves[QUOTE] = 2 * PAUSED
+
+
+def state_after(prefix: str) -> int:
+    """After a start string and its space. Its words need not be the corpus's."""
+    return 2 * SPACED + prefix.count('"') % 2
+
+
+@kernel
+def walk(grammar: Grammar, state: int, symbols: np.ndarray) -> np.ndarray:
+    """The state before each symbol, for as long as the symbols are allowed."""
+    states = np.empty(len(symbols), np.int64)
+    for at, symbol in enumerate(symbols):
+        if symbol == NONE or grammar.moves[state, symbol] == NONE:
+            return states[:at]
+        states[at], state = state, grammar.moves[state, symbol]
+    return states

@@ -1,0 +1,141 @@
+"""Building a CLLS model file from a corpus."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import torch
+
+from stego import coder
+from stego.errors import CorpusError
+from stego.methods.clls import CllsModel
+from stego.methods.clls.batch import Batch
+from stego.methods.selection import chance
+from stego.models import lstm
+from stego.models.file import ModelFile, from_lines
+from stego.models.grammar import Alphabet
+from stego.progress import Reporter
+from stego.text import capitals
+from stego.text.canonical import PAUSES, canonical, fold, spell
+from stego.training import lexicon, network, quantise
+from stego.training.corpus import Corpus, Paragraph
+from stego.training.presets import Preset
+from stego.training.prose import plain_words
+
+FEWEST_CHARACTERS = 2_000
+WORD_COUNTS = (3, 10, 30)
+STARTS = 4_000
+MOST_HELD_OUT = 500_000  # characters
+TEMPERATURES = (1.0, 1.25)
+
+
+@dataclass(frozen=True)
+class Material:
+    """A corpus as the model needs it."""
+
+    text: np.ndarray
+    held_out: np.ndarray  # [windows, time]
+    settings: dict[str, Any]
+    tensors: dict[str, np.ndarray]
+
+
+def build(corpus: Corpus, name: str, preset: Preset, device: torch.device, report: Reporter) -> ModelFile:
+    report("Reading the corpus")
+    material = prepare(corpus, name)
+    net = network.Network(len(material.settings["alphabet"]), preset.units, preset.dropout).to(device)
+
+    def on_step(epoch: int, fraction: float) -> None:
+        report("Training", fraction, detail=f"epoch {epoch} of {preset.epochs}")
+
+    def on_epoch(epoch: int, bits: float) -> None:
+        detail = f"epoch {epoch} of {preset.epochs}: {bits:.3f} bits per held-out character"
+        report("Training", epoch / preset.epochs, lambda: [CllsModel(assemble(material, net)).sample()], detail, bits)
+
+    float_bits = network.fit(net, material.text, material.held_out, preset, on_step, on_epoch)
+    report("Converting to integers")
+    return finish(material, net, float_bits)
+
+
+def prepare(corpus: Corpus, name: str) -> Material:
+    learned, held_out = (_plain(part) for part in corpus.split())
+    characters = lexicon.alphabet(learned)
+    text, unseen = (_symbols(part, Alphabet(characters)) for part in (learned, held_out))
+    if len(text) < FEWEST_CHARACTERS or len(unseen) < 2:
+        raise CorpusError(
+            f"The corpus has only {len(text):,} characters of whole sentences. Give it {FEWEST_CHARACTERS:,} at the very "
+            "least, and a million or more for good covers.",
+            field="corpus",
+        )
+    words = lexicon.words(learned, characters)
+    known = {word.rstrip(".") for word in words}
+    listed = set(words)
+    openings = lexicon.openings(learned, WORD_COUNTS[0])
+    starts = [start for start in openings if listed.issuperset(word.rstrip(PAUSES) for word in fold(start).split())]
+    if not starts:
+        raise CorpusError("The corpus has no sentence of four words or more to start a cover with.", field="corpus")
+    forms = [form for form in capitals.learn(learned) if fold(form).lstrip(capitals.RUN_ON) in known]
+    return Material(
+        text,
+        network.held_out_windows(unseen[:MOST_HELD_OUT]),
+        {
+            "method": "clls",
+            "name": name,
+            "alphabet": characters,
+            "second_forms": lexicon.second_forms(characters),
+            "about": {"corpus": corpus.name, "credit": corpus.credit, "characters": len(text)},
+        },
+        {
+            "words": from_lines(words),
+            "capitals": from_lines(forms),
+            "starts": from_lines(sorted(set(starts[:: 1 + len(starts) // STARTS]))),
+            "word_counts": np.array(WORD_COUNTS, np.int32),
+        },
+    )
+
+
+def assemble(material: Material, net: network.Network, temperature: float = 1.0, **settings: Any) -> ModelFile:
+    return ModelFile(
+        {**material.settings, "units": net.lstm.hidden_size, "characters_per_byte": 5.0, **settings},
+        {**material.tensors, **quantise.tensors(net), "exp": quantise.exp_table(temperature)},
+    )
+
+
+def finish(material: Material, net: network.Network, float_bits: float) -> ModelFile:
+    """Holding the model to known words makes it more predictable than people are. The temperature gives that back."""
+    bits = _held_out_bits(CllsModel(assemble(material, net)), material.held_out)
+    rates = [_bits_per_character(CllsModel(assemble(material, net, t))) for t in TEMPERATURES]
+    temperature = round(float(np.interp(bits, rates, TEMPERATURES)), 3)
+    rate = float(np.interp(temperature, TEMPERATURES, rates))
+    if rate < 0.1:
+        raise CorpusError(
+            "The corpus repeats itself too much to carry bits. Give it more varied prose.", field="corpus"
+        )
+    figures = {"held_out_bits": round(bits, 4), "float_held_out_bits": round(float_bits, 4), "temperature": temperature}
+    about = material.settings["about"] | figures
+    return assemble(material, net, temperature, about=about, characters_per_byte=round(8 / rate, 2))
+
+
+def _plain(paragraphs: list[Paragraph]) -> list[list[str]]:
+    return [words for paragraph in paragraphs if (words := plain_words(paragraph))]
+
+
+def _symbols(paragraphs: lexicon.Paragraphs, alphabet: Alphabet) -> np.ndarray:
+    symbols = alphabet.encode("".join("\n" + fold(spell(paragraph)) for paragraph in paragraphs))
+    return symbols[symbols >= 0]
+
+
+def _held_out_bits(model: CllsModel, windows: np.ndarray) -> float:
+    net = model.tables.net
+    logits = np.stack([lstm.read(net, lstm.blank_state(net, 1), window[:-1]) for window in windows])
+    return network.bits_per_character(torch.tensor(logits) / lstm.LOGIT_UNIT, torch.tensor(windows)).item()
+
+
+def _bits_per_character(model: CllsModel, lanes: int = 240, characters: int = 400) -> float:
+    """What plain sampling carries."""
+    prefixes = [canonical(chance.choice(model.starts)) + " " for _ in range(lanes)]
+    stream = coder.payload_stream(chance.randbytes(characters))
+    batch = Batch(model.back_end("cpu"), model.alphabet, prefixes, stream, apart=True)
+    while batch.characters < characters:
+        batch.grow()
+    carried = 8 * (batch.lanes.position - coder.HEAD_BYTES + 0.5).sum()
+    return float(carried / (lanes * batch.characters - sum(map(len, prefixes))))

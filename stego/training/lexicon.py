@@ -1,0 +1,86 @@
+"""What a CLLS model takes from its corpus besides weights: the alphabet, the words and the start strings."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from stego.errors import CorpusError
+from stego.methods.clls.model import MOST_WORD_BYTES
+from stego.models.grammar import MARKS
+from stego.models.lstm import MOST_SYMBOLS
+from stego.text.canonical import JOINERS, PAUSES, TERMINATORS, canonical, fold, spell
+from stego.text.obscenities import is_obscene
+
+RAREST_LETTER = 1 / 50_000
+LONGEST_WORD = 24
+RAREST_SHORT_WORD = {1: 1 / 3_000, 2: 1 / 20_000}  # by length; rarer ones are initials, numerals and dialect
+ENOUGH_WORDS = 5_000  # with this many that occur twice, those seen once are left out: most misprints are among them
+FEWEST_WORDS = 50
+
+Paragraphs = Sequence[Sequence[str]]  # words and marks
+
+
+def alphabet(paragraphs: Paragraphs) -> str:
+    counts = Counter(fold("".join(itertools.chain.from_iterable(paragraphs))))
+    letters = [
+        letter for letter, count in counts.items() if letter.isalpha() and count >= RAREST_LETTER * counts.total()
+    ]
+    characters = MARKS + JOINERS + "".join(sorted(letters))
+    if len(characters) > MOST_SYMBOLS:
+        room = MOST_SYMBOLS - len(MARKS + JOINERS)
+        raise CorpusError(f"The corpus uses {len(letters)} letters, and a model has room for {room}.", field="corpus")
+    return characters
+
+
+def second_forms(characters: str) -> str:
+    """For the compressor: each letter's capital, and the curly marks that phones type."""
+    curly = {"'": "’", '"': "“"}
+    return "".join(curly.get(c) or (c.upper() if len(c.upper()) == 1 else c) for c in characters)
+
+
+def words(paragraphs: Paragraphs, characters: str) -> list[str]:
+    """Sorted and folded. A word that nearly always has a full stop, such as "mr", keeps it, and so ends no sentence."""
+    counts: Counter[str] = Counter()
+    stopped: Counter[str] = Counter()
+    for paragraph in paragraphs:
+        for word, following in itertools.pairwise(fold(" ".join(paragraph)).split()):
+            if word[0].isalpha():
+                counts[word] += 1
+                stopped[word] += following == "."
+    fewest = 2 if sum(count > 1 for count in counts.values()) >= ENOUGH_WORDS else 1
+    letters = set(characters)
+    everything, usable = counts.total(), []
+    for word, count in counts.most_common():
+        abbreviation = count >= 5 and len(word) <= 4 and stopped[word] > 0.6 * count
+        rarest = RAREST_SHORT_WORD.get(2 if abbreviation else len(word), 0) * everything
+        spellable = len(word) <= LONGEST_WORD and letters.issuperset(word) and canonical(word) == word
+        if count >= max(fewest, rarest) and spellable and not is_obscene(word):
+            usable.append(word + "." * abbreviation)
+    if len(usable) < FEWEST_WORDS:
+        raise CorpusError(f"The corpus has only {len(usable)} different words. Give it more prose.", field="corpus")
+    sizes = itertools.accumulate(len(word.encode()) + 1 for word in usable)
+    return sorted(word for word, size in zip(usable, sizes, strict=True) if size <= MOST_WORD_BYTES)
+
+
+def sentence_starts(paragraph: Sequence[str]) -> Iterator[int]:
+    """Where a sentence begins with a word, outside any quotation."""
+    quoted, fresh = False, True
+    for at, word in enumerate(paragraph):
+        if word[0].isalnum():
+            if fresh and not quoted and (word[0].isupper() or paragraph[0].islower()):
+                yield at
+            fresh = False
+        quoted ^= word == '"'
+        # "Mr." and initials end no sentence.
+        fresh |= word in TERMINATORS and not (at and paragraph[at - 1].istitle() and len(paragraph[at - 1]) <= 3)
+
+
+def openings(paragraphs: Paragraphs, count: int) -> Iterator[str]:
+    """The first `count` words of each sentence that goes on after them."""
+    for paragraph in paragraphs:
+        for at in sentence_starts(paragraph):
+            *first, _ = parts = spell(paragraph[at : at + 3 * count + 1]).split(" ", count)
+            text = " ".join(first)
+            shouts = any(word.isupper() and len(word.rstrip(PAUSES)) > 1 for word in first)
+            if len(parts) > count and not (shouts or set(text) & set('"!?') or is_obscene(fold(text))):
+                yield text

@@ -1,0 +1,35 @@
+"""From the trained network to the integer tensors of models/lstm.py. Floats end here: the tables are stored."""
+
+import numpy as np
+
+from stego.methods.clls.step import EXP_ENTRIES, EXP_PEAK
+from stego.models.lstm import CURVE, GATE_UNIT, LOGIT_UNIT, ONE, SCALE_BITS
+from stego.training.network import Network
+
+
+def tensors(network: Network) -> dict[str, np.ndarray]:
+    w = {name.removeprefix("lstm."): value.double().cpu().numpy() for name, value in network.state_dict().items()}
+    embedded = w["embedding.weight"] @ w["weight_ih_l0"].T + w["bias_ih_l0"] + w["bias_hh_l0"]
+    second = np.hstack((w["weight_ih_l1"], w["weight_hh_l1"]))
+    # The middle of each step, since the shifts before a look-up round down.
+    curve = (np.arange(CURVE) - CURVE // 2 + 0.5) / GATE_UNIT
+    return {
+        **_layer("first", w["weight_hh_l0"], embedded, GATE_UNIT),
+        **_layer("second", second, w["bias_ih_l1"] + w["bias_hh_l1"], GATE_UNIT),
+        **_layer("head", w["head.weight"], w["head.bias"], LOGIT_UNIT),
+        "sigmoid": np.rint((ONE - 1) / (1 + np.exp(-curve))).astype(np.int32),
+        "tanh": np.rint((ONE - 1) * np.tanh(curve)).astype(np.int32),
+    }
+
+
+def exp_table(temperature: float) -> np.ndarray:
+    return np.ceil(EXP_PEAK * np.exp(-np.arange(EXP_ENTRIES) / (LOGIT_UNIT * temperature))).astype(np.int64)
+
+
+def _layer(name: str, weights: np.ndarray, biases: np.ndarray, unit: int) -> dict[str, np.ndarray]:
+    steps = np.abs(weights).max(1).clip(min=1e-9) / 127
+    return {
+        f"{name}.weights": np.rint(weights / steps[:, None]).astype(np.int8),
+        f"{name}.scales": np.rint(steps * unit / ONE * 2.0**SCALE_BITS).astype(np.int32),
+        f"{name}.biases": np.rint(np.atleast_2d(biases) * unit).astype(np.int32),
+    }

@@ -1,0 +1,88 @@
+"""Train a model of either kind, measure it, and write its file."""
+
+import contextlib
+import dataclasses
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import stego
+from stego.errors import InputError, ModelError
+from stego.progress import Callback, Reporter
+from stego.training.corpus import Corpus
+from stego.training.presets import PRESETS
+from stego.training.prose import plain_words
+
+if TYPE_CHECKING:
+    from stego.models.file import ModelFile
+
+MOST_EPOCHS = 10_000
+
+
+def train(
+    corpus: Corpus,
+    output: str | os.PathLike[str],
+    *,
+    method: str = "clls",
+    preset: str = "default",
+    epochs: int | None = None,
+    name: str | None = None,
+    device: str | None = None,
+    progress: Callback | None = None,
+) -> "stego.Model":
+    """`preset`, `epochs` and `device` are for CLLS, which trains on a GPU if there is one."""
+    # Imported here, so that listing presets and corpora waits for neither numba nor torch.
+    from stego import arguments, registry
+    from stego.training import detection
+
+    path, report = Path(output), Reporter(progress)
+    name = " ".join((name or path.stem).split())
+    if method not in ("clls", "stbs"):
+        raise InputError("Only clls and stbs models are trained.", field="method")
+    if preset not in PRESETS:
+        raise InputError(f"The presets are {', '.join(PRESETS)}.", field="preset")
+    if not name.isprintable():
+        raise InputError("A model's name cannot hold control characters.", field="name")
+    if path.is_dir() or not os.access(path.parent, os.W_OK):  # found out now, not after an hour's training
+        raise ModelError(f"Cannot write {path}. Name a file in a folder that exists.", field="output")
+    arguments.optional_count(epochs, "epochs", MOST_EPOCHS)
+    if method == "clls":
+        file = _clls(corpus, name, preset, epochs, device, report)
+    else:
+        from stego.training import markov
+
+        file = markov.build(corpus, name, report)
+    figure = detection.of_model(registry.from_file(file), corpus, report)
+    type(file)({**file.settings, "about": file.settings["about"] | {"detection": figure}}, file.tensors).write(path)
+    return stego.load_model(path)
+
+
+def _clls(
+    corpus: Corpus, name: str, preset: str, epochs: int | None, device: str | None, report: Reporter
+) -> "ModelFile":
+    import torch
+
+    from stego.engine import devices
+    from stego.training import clls
+
+    chosen = dataclasses.replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs)
+    device = devices.checked(device or ("cuda" if torch.cuda.is_available() else None))
+    return clls.build(corpus, name, chosen, devices.torch_device(device), report)
+
+
+def start_strings(corpus: Corpus, model: "stego.Model", count: int) -> list[str]:
+    """Up to `count` beginnings of the corpus's sentences that the model can use, drawn at random."""
+    from stego.methods.selection import chance
+    from stego.training.lexicon import openings
+
+    words = len(model.starts[0].split()) if model.starts else 3
+    found = list(set(openings([plain_words(paragraph) for paragraph in corpus.paragraphs], words)))
+    chance.shuffle(found)
+    usable: list[str] = []
+    for start in found:
+        if len(usable) == count:
+            break
+        with contextlib.suppress(InputError):
+            model.check_start(start)
+            usable.append(start)
+    return usable
