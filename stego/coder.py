@@ -47,7 +47,7 @@ def compressed_stream(data: bytes) -> Stream:
 
 @shared
 def likeliest(frequencies: Ints, bits: Ints) -> Ints:
-    """The papers' coder as a table: 1 for each of the 2^bits likeliest symbols, or as many bits as there is room for."""
+    """The papers' coder as a table: 1 for each of the 2^bits likeliest symbols, or fewer bits where few are allowed."""
     allowed = total(frequencies > 0)
     room = 1 + (allowed >= 2) * 1 + (allowed >= 4) * 2 + (allowed >= 8) * 4 + (allowed >= 16) * 8
     return (ranks(frequencies) < clamp(room, 1, 1 << bits)) * 1

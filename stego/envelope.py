@@ -14,6 +14,7 @@ from stego.compression import Kind
 SALT_BYTES = 8
 TAG_BYTES = 8
 SMALLEST = SALT_BYTES + 1 + TAG_BYTES
+PASSES, MEMORY_KIB, LANES = 3, 64 * 1024, 4  # of Argon2id
 NONCE = bytes(12)  # a key seals one message only
 
 
@@ -30,7 +31,7 @@ class Keys:
 def derive(passphrase: str, salt: bytes) -> Keys:
     # Nobody can see a space or line break that was copied along with a passphrase.
     typed = unicodedata.normalize("NFKC", passphrase).strip().encode("utf-8", "surrogatepass")
-    raw = hash_secret_raw(typed, salt, time_cost=3, memory_cost=64 * 1024, parallelism=4, hash_len=67, type=Type.ID)
+    raw = hash_secret_raw(typed, salt, PASSES, MEMORY_KIB, LANES, hash_len=67, type=Type.ID)
     return Keys(salt, cipher=raw[:32], header_mask=raw[32:35], method=raw[35:])
 
 

@@ -13,9 +13,10 @@ from stego.cli import terminal
 
 
 def hide(call: Namespace) -> None:
-    secret: str | bytes = terminal.read(call.file, limits.SECRET_BYTES, "Type the secret")
+    data = terminal.read(call.file, limits.SECRET_BYTES, "Type the secret")
+    secret: str | bytes = data
     with contextlib.suppress(UnicodeDecodeError):  # the same bytes come back either way, but a page can show text
-        secret = bytes(secret).decode()
+        secret = data.decode()
     hidden = stego.hide(
         secret,
         terminal.passphrase(call.passphrase_file, confirm=True),

@@ -50,8 +50,7 @@ def multiply(x: np.ndarray, packed: np.ndarray, out: np.ndarray) -> None:
                 _tile(1, x, packed, out, row, panel, first, last)
 
 
-@intrinsic(prefer_literal=True)
-def _tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any) -> Any:
+def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any) -> Any:
     """`height` rows by one panel over the input pairs first..last, with the sums held in registers.
 
     The IR is portable: widen, multiply, add even and odd lanes. LLVM makes that one pair multiply-add where the CPU
@@ -108,6 +107,9 @@ def _tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: A
                         builder.store(builder.add(value, builder.load(at, align=4)), at, align=4)
 
     return types.void(height, x, packed, out, *[types.intp] * 4), generate
+
+
+_tile: Any = intrinsic(prefer_literal=True)(_typed_tile)
 
 
 def _shuffle(builder: ir.IRBuilder, vector: Any, order: list[int]) -> Any:

@@ -78,7 +78,7 @@ class ModelFile:
     def size(self) -> int:
         return sum(tensor.nbytes for tensor in self.tensors.values())
 
-    def setting(self, name: str, kind: type, low: float | None = None, high: float | None = None) -> Any:
+    def setting(self, name: str, kind: type, low: Any = None, high: Any = None) -> Any:
         value: Any = self.settings.get(name)
         if type(value) is not kind or (low is not None and not low <= value <= high):
             raise invalid(f"setting '{name}'")

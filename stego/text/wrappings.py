@@ -1,6 +1,7 @@
 """Undo what mail, chat, web pages and terminals put into a text, and find its lines."""
 
 import html
+import json
 import quopri
 import re
 from collections import Counter
@@ -13,7 +14,7 @@ _UNSEEN_ELEMENT = re.compile(r"<(style|script|title)\b[^<>]*>[^<]*</\1>|<!--[^<>
 _LINE_TAG = re.compile(r"</?(?:br|p|div|li|tr|td|h[1-6]|blockquote|pre)\b[^<>]*>", re.IGNORECASE)
 _OTHER_TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
-_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")  # as in a JSON string
+_JSON_ESCAPES = re.compile(r"""(?:\\u[0-9A-Fa-f]{4}|\\[nrt"])+""")
 _SOFT_BREAK = re.compile(r"^.{60,75}(?<!=)=\r?$", re.MULTILINE)  # as in the source of a mail
 # Typographic marks that were saved as UTF-8 and then read as Windows-1252.
 _GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "‘’“–—…\ufeff\xa0”"}
@@ -32,9 +33,8 @@ def lines(text: str) -> list[str]:
     text = _GARBLED_MARK.sub(lambda found: _GARBLED[found[0]], _TERMINAL_COLOUR.sub("", text))
     text = _OTHER_TAG.sub("", _LINE_TAG.sub("\n", _UNSEEN_ELEMENT.sub("", text)))
     text = _ENTITY.sub(lambda found: html.unescape(f"&{found[1]};"), text)
-    return _without_repeated_stamps(
-        [_REPLY_MARKS.sub("", line) for line in _ESCAPED_BREAK.sub("\n", text).splitlines()]
-    )
+    text = _JSON_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
+    return _without_repeated_stamps([_REPLY_MARKS.sub("", line) for line in text.splitlines()])
 
 
 def _without_repeated_stamps(rows: list[str]) -> list[str]:

@@ -60,13 +60,15 @@ def prepare(corpus: Corpus, name: str) -> Material:
     learned, held_out = (_plain(part) for part in corpus.split())
     characters = lexicon.alphabet(learned)
     text, unseen = (_symbols(part, Alphabet(characters)) for part in (learned, held_out))
-    if len(text) < FEWEST_CHARACTERS or len(unseen) < 2:
+    if len(text) < FEWEST_CHARACTERS:
         raise CorpusError(
-            f"The corpus has only {len(text):,} characters of whole sentences. Give it {FEWEST_CHARACTERS:,} at the very "
-            "least, and a million or more for good covers.",
+            f"The corpus has only {len(text):,} characters of whole sentences. Give it {FEWEST_CHARACTERS:,} at "
+            "the very least, and a million or more for good covers.",
             field="corpus",
         )
     words = lexicon.words(learned, characters)
+    if len(unseen) < 2:
+        raise CorpusError("The corpus has too few paragraphs to hold one out. Give it more prose.", field="corpus")
     known = {word.rstrip(".") for word in words}
     listed = set(words)
     openings = lexicon.openings(learned, WORD_COUNTS[0])

@@ -49,7 +49,7 @@ class Corpus:
         return [s[at : at + LONGEST_PARAGRAPH] for s in split for at in range(0, len(s), LONGEST_PARAGRAPH)]
 
     def split(self) -> tuple[list[Paragraph], list[Paragraph]]:
-        """Paragraphs to learn from, and one in twenty to measure on: in runs, since neighbours share names and words."""
+        """Paragraphs to learn from, and one in twenty to measure on: in runs, as neighbours share their words."""
         run = max(1, min(20, len(self.paragraphs) // (10 * HELD_OUT_ONE_IN)))
         parts: tuple[list[Paragraph], list[Paragraph]] = ([], [])
         for index, paragraph in enumerate(self.paragraphs):

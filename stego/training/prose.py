@@ -12,7 +12,7 @@ _UNSPOKEN = re.compile(r"[\d@#$%&/\\=+<>|{}£€]")
 
 
 def plain_words(sentences: list[str]) -> list[str]:
-    """Words and marks in the corpus's own case. Nothing for a heading. Sentences with figures or symbols are left out."""
+    """Words and marks in the corpus's own case. Nothing for a heading. Sentences with digits or symbols go."""
     text = _EDITORIAL.sub("", " ".join(sentence for sentence in sentences if not _UNSPOKEN.search(sentence)))
     if text.isupper() or not re.search(r"[.!?:-]\W*$", text[-20:]):
         return []

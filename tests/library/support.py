@@ -1,0 +1,55 @@
+"""What the library's tests share."""
+
+import os
+import random
+import subprocess
+import sys
+
+import pytest
+
+from stego import envelope
+
+PASSPHRASE = "correct horse"
+MESSAGE = "Meet me at the north gate at 9pm on Friday. Bring the documents and tell no one."
+THOROUGH = bool(os.environ.get("STEGO_THOROUGH"))
+
+# Every method and coder that needs no download.
+MODES = {
+    "clls": {},
+    "clls-bits1": {"bits": 1},
+    "clls-bits2": {"bits": 2},
+    "clls-bits3": {"bits": 3},
+    "stbs": {"method": "stbs"},
+    "stbs-bits2": {"method": "stbs", "bits": 2},
+    "stbs-optimal": {"method": "stbs", "optimal": True},
+}
+every_mode = pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
+
+
+@pytest.fixture
+def cheap_keys(monkeypatch):
+    """Argon2id at its smallest, for tests that derive thousands of keys."""
+    monkeypatch.setattr(envelope, "MEMORY_KIB", 32)
+    monkeypatch.setattr(envelope, "PASSES", 1)
+
+
+def command(*arguments, data=b"", passphrase=PASSPHRASE, **environment):
+    environment = {**os.environ, **environment} | ({"STEGO_PASSPHRASE": passphrase} if passphrase else {})
+    call = [sys.executable, "-m", "stego", *map(str, arguments)]
+    return subprocess.run(call, input=data, capture_output=True, env=environment, timeout=600, check=False)
+
+
+def french_corpus(paragraphs=300):
+    """Made-up sentences, enough to train the tiny preset on."""
+    chance = random.Random(0)
+    parts = (
+        "Le boulanger|Ma sœur|Un élève|La comédienne|Notre voisin|Cette étrangère|Le maître d'école|Hélène",
+        "préfère|déteste|répare|achète|regarde|protège|découvre|oublie|dessine|prépare",
+        "un gâteau|la fenêtre|le château|des crêpes|une île|son vélo|la forêt|le marché|un garçon|les clés",
+        "près de la rivière|après le dîner|pendant l'été|à côté du théâtre|très tôt|déjà|sans hésiter|à Noël",
+    )
+
+    def sentence():
+        return " ".join(chance.choice(part.split("|")) for part in parts) + chance.choice("...!?")
+
+    return "\n\n".join(" ".join(sentence() for _ in range(4)) for _ in range(paragraphs))

@@ -1,0 +1,66 @@
+import random
+import textwrap
+
+import pytest
+
+import stego
+from tests.library import transit
+from tests.library.support import MESSAGE, MODES, PASSPHRASE, THOROUGH, cheap_keys  # noqa: F401
+
+pytestmark = pytest.mark.usefixtures("cheap_keys")
+
+OPENINGS = ("Dear Anna, I hope", "I was thinking about what you said to me the other day and", 'It\'s "so" - well')
+
+
+@pytest.mark.parametrize("method", ["clls", "stbs"])
+@pytest.mark.parametrize("change", transit.CHANGES, ids=lambda change: change.__name__)
+def test_each_change_alone(method, change):
+    hidden = stego.hide(MESSAGE, PASSPHRASE, method=method, candidates=4)
+    for seed in range(4):
+        assert stego.reveal(change(hidden.text, random.Random(seed)), PASSPHRASE, serial=hidden.serial) == MESSAGE
+
+
+def test_random_mixes_of_changes():
+    chance, lost = random.Random(7), []
+    for number in range(1000 if THOROUGH else 40):
+        mode = dict(chance.choice([*MODES.values(), *[MODES["clls"], MODES["stbs"]] * 3]))
+        if "method" not in mode and chance.random() < 0.2:
+            mode["opening"] = chance.choice(OPENINGS)
+        secret = chance.randbytes(chance.choice((1, 20, 40, 200)))
+        hidden = stego.hide(secret, PASSPHRASE, candidates=4, **mode)
+        text, changes = transit.travelled(hidden.text, chance)
+        try:
+            assert stego.reveal(text, PASSPHRASE, serial=hidden.serial, method=hidden.method) == secret
+        except stego.StegoError:
+            lost.append((number, mode, changes, text))
+    assert not lost
+
+
+@pytest.mark.parametrize("width", [*range(1, 20), 200])
+def test_wrapped_at_any_width(width):
+    text = stego.hide(MESSAGE, PASSPHRASE, candidates=4).text
+    assert stego.reveal(textwrap.fill(text, width, break_long_words=False), PASSPHRASE) == MESSAGE
+    assert stego.reveal("\n".join(text[at : at + width] for at in range(0, len(text), width)), PASSPHRASE) == MESSAGE
+
+
+def test_words_hyphenated_at_line_ends():
+    words = stego.hide(MESSAGE * 2, PASSPHRASE, candidates=4).text.split()
+    text = " ".join(f"{word[:4]}-\n{word[4:]}" if len(word) > 8 and word.isalpha() else word for word in words)
+    assert stego.reveal(text, PASSPHRASE) == MESSAGE * 2
+
+
+def test_a_cover_sent_as_several_chat_messages():
+    parts = textwrap.wrap(stego.hide(MESSAGE, PASSPHRASE).text, 90, break_on_hyphens=False)
+    chat = "\n".join(f"[02/01/2027, 10:1{minute}:07] Ana: {part}" for minute, part in enumerate(parts))
+    assert stego.reveal(chat, PASSPHRASE) == MESSAGE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_files_as_editors_save_them(encoding):
+    text = "“Déjà vu,” she said – it’s here…\r\n"
+    assert stego.decode_text(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("typed", ["caf\xe9 cr\xe8me", "cafe\u0301 cre\u0300me", " caf\xe9\xa0cr\xe8me\r\n"])
+def test_a_passphrase_however_it_is_typed(typed):
+    assert stego.reveal(stego.hide("x", "caf\xe9 cr\xe8me", candidates=1).text, typed) == "x"
