@@ -16,18 +16,23 @@ from stego.training.corpus import Corpus, Paragraph
 from stego.training.lexicon import sentence_starts
 from stego.training.prose import plain_words
 
-FOLDS = 5
+FOLDS, BLOCKS = 5, 20
 TOLERANCE = 0.08  # between a passage's length and a cover's
 EVERYDAY_BYTES = 34  # 80 characters, compressed and sealed
 QUICK_TEXTS = 150
 FEWEST_TEXTS = 30  # below this the figure would be noise
 
 
+def folds(count: int) -> np.ndarray:
+    """Neighbours stay together, or a classifier would learn one scene's names and score well on human text alone."""
+    return np.arange(count) * BLOCKS // count % FOLDS
+
+
 def verdicts(human: Sequence[str], covers: Sequence[str]) -> np.ndarray:
     """For each text, whether a classifier trained on the others was right. It sees words and characters, not case."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import StratifiedKFold, cross_val_predict
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
     from sklearn.pipeline import make_pipeline, make_union
 
     features = make_union(
@@ -36,8 +41,8 @@ def verdicts(human: Sequence[str], covers: Sequence[str]) -> np.ndarray:
     )
     labels = np.array([0] * len(human) + [1] * len(covers))
     classifier = make_pipeline(features, LogisticRegression(C=10, solver="liblinear"))
-    folds = StratifiedKFold(FOLDS, shuffle=True, random_state=0)
-    return np.asarray(cross_val_predict(classifier, [*human, *covers], labels, cv=folds) == labels)
+    split = PredefinedSplit(np.concatenate((folds(len(human)), folds(len(covers)))))
+    return np.asarray(cross_val_predict(classifier, [*human, *covers], labels, cv=split) == labels)
 
 
 def accuracy(human: Sequence[str], covers: Sequence[str]) -> float:
@@ -46,7 +51,7 @@ def accuracy(human: Sequence[str], covers: Sequence[str]) -> float:
 
 
 def human_passages(paragraphs: Sequence[Paragraph], lengths: Sequence[int], seed: int = 0) -> list[str]:
-    """Runs of whole sentences, one near each length while they last, with no sentence in two of them.
+    """Runs of whole sentences, in the corpus's order, one near each length while they last. None overlap.
 
     They are cleaned as training text is, so that a classifier cannot win on a dash or a digit.
     """
@@ -56,7 +61,7 @@ def human_passages(paragraphs: Sequence[Paragraph], lengths: Sequence[int], seed
         sentences += [spell(words[start:end]) for start, end in itertools.pairwise(cuts)]
     firsts = [at for at, sentence in enumerate(sentences) if sentence and sentence[0].isalpha()]
     random.Random(seed).shuffle(firsts)
-    waiting, passages = sorted(lengths), []
+    waiting, passages = sorted(lengths), {}
     for first in firsts:
         text = ""
         for last in range(first, len(sentences)):
@@ -72,9 +77,9 @@ def human_passages(paragraphs: Sequence[Paragraph], lengths: Sequence[int], seed
                     )
                 ]
                 sentences[first : last + 1] = [None] * (last + 1 - first)
-                passages.append(text)
+                passages[first] = text
                 break
-    return passages
+    return [passages[first] for first in sorted(passages)]
 
 
 def covers(model: Model, count: int, options: Options, report: Reporter) -> list[str]:

@@ -74,29 +74,8 @@ def test_a_useless_corpus_is_refused(tmp_path, content, says):
 
 
 def test_prose_keeps_one_mark_between_words_and_closes_quotes():
-    sentences = ["\"Well--it's _so_ (odd)...", "In 1851 too.", 'Is it?!" said he, "or to-day']
-    assert plain_words([*sentences[:2], sentences[2] + ":"]) == [
-        '"',
-        "Well",
-        ",",
-        "it's",
-        "so",
-        ",",
-        "odd",
-        ".",
-        "Is",
-        "it",
-        "?",
-        '"',
-        "said",
-        "he",
-        ",",
-        '"',
-        "or",
-        "to-day",
-        ".",
-        '"',
-    ]
+    sentences = ["\"Well--it's _so_ (odd)...", "In 1851 too.", 'Is it?!" said he, "or to-day:']
+    assert " ".join(plain_words(sentences)) == '" Well , it\'s so , odd . Is it ? " said he , " or to-day . "'
 
 
 def test_the_detector_tells_unlike_texts_apart_and_not_like_ones():
