@@ -8,11 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
 
 def race(
-    runners: Mapping[str, Callable[[], object]], rounds: int = 7, clock: Callable[[], float] = time.perf_counter
+    runners: Mapping[str, Callable[[], object]],
+    rounds: int = 7,
+    clock: Callable[[], float] = time.perf_counter,
+    warm_up: bool = True,
 ) -> dict[str, float]:
     """Median seconds of each. They take turns, so that a slow spell of the machine falls on all of them."""
     seconds: dict[str, list[float]] = {name: [] for name in runners}
-    for runner in runners.values():
+    for runner in runners.values() if warm_up else ():
         runner()
     for _ in range(rounds):
         for name, runner in runners.items():
