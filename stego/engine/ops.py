@@ -25,7 +25,7 @@ def kernel(function: F) -> F:
     return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 
-def _with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
+def with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
     """Pair the decorated function, which numba compiles, with its counterpart on tensors."""
 
     def pair(on_arrays: F) -> F:
@@ -36,37 +36,37 @@ def _with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
     return pair
 
 
-@_with_torch(lambda x, low, high: x.clamp(min=low).clamp(max=high))
+@with_torch(lambda x, low, high: x.clamp(min=low).clamp(max=high))
 def clamp(x: Ints, low: Ints, high: Ints) -> Ints:
     return np.minimum(np.maximum(x, low), high)
 
 
-@_with_torch(lambda row: row.sum(-1, keepdim=True))
+@with_torch(lambda row: row.sum(-1, keepdim=True))
 def total(row: Ints) -> Ints:
     return row.sum()
 
 
-@_with_torch(lambda row: row.amax(-1, keepdim=True))
+@with_torch(lambda row: row.amax(-1, keepdim=True))
 def peak(row: Ints) -> Ints:
     return row.max()
 
 
-@_with_torch(lambda row: row.cumsum(-1))
+@with_torch(lambda row: row.cumsum(-1))
 def running(row: Ints) -> Ints:
     return np.cumsum(row)
 
 
-@_with_torch(lambda row, index: row.gather(-1, index))
+@with_torch(lambda row, index: row.gather(-1, index))
 def pick(row: Ints, index: Ints) -> Ints:
     return row[index]
 
 
-@_with_torch(lambda table, index: table[index[..., 0]])
+@with_torch(lambda table, index: table[index[..., 0]])
 def row_of(table: Ints, index: Ints) -> Ints:
     return table[index]
 
 
-@_with_torch(lambda row: row.argsort(dim=-1, descending=True, stable=True).argsort(dim=-1))
+@with_torch(lambda row: row.argsort(dim=-1, descending=True, stable=True).argsort(dim=-1))
 def ranks(row: Ints) -> Ints:
     """Each entry's place from the largest down, ties going to the lower index."""
     places = np.empty(len(row), np.int64)

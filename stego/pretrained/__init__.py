@@ -8,6 +8,8 @@ from platformdirs import user_cache_path
 
 from stego.progress import Reporter
 
+FILES = ("tokenizer.json", "model.safetensors")
+
 
 @dataclass(frozen=True)
 class Source:
@@ -15,20 +17,26 @@ class Source:
     revision: str
     download_bytes: int
     summary: str
+    coolness: int  # 256 / temperature. A larger model is surer of itself, and needs more heat to carry as much
+    model_id: str  # of the converted file: sender and receiver must hold the very same
 
 
 SOURCES = {
     "smollm2-135m": Source(
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         "12fd25f77366fa6b3b4b768ec3050bf629380bac",
-        271_000_000,
+        271_165_108,
         "Pretrained SmolLM2 with 135 million weights",
+        308,
+        "d0fae2a133742ff2296659f870bc7dcd",
     ),
     "smollm2-360m": Source(
         "HuggingFaceTB/SmolLM2-360M-Instruct",
         "a10cc1512eabd3dde888204e902eca88bddb4951",
-        726_000_000,
+        725_779_468,
         "Pretrained SmolLM2 with 360 million weights: reads better, runs slower",
+        290,
+        "274c957f4ae6766620125f2bdfa1af1b",
     ),
 }
 
@@ -42,4 +50,4 @@ def install(name: str, folder: Path | None, report: Reporter) -> None:
     """Download the model, or read it from `folder`, and convert it."""
     from stego.pretrained.installing import install_source
 
-    install_source(name, SOURCES[name], folder, path(name), report)
+    install_source(name, SOURCES[name], folder and folder.expanduser(), path(name), report)

@@ -1,0 +1,142 @@
+"""From logits to the table of tokens that may come next. These rules keep a cover plain, and are part of the format.
+
+A cover has only words, contractions, commas and the marks that end a sentence. So it is its own canonical form, and
+tokenising it gives back the tokens that were chosen.
+"""
+
+from collections import defaultdict
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from stego.methods.llm.tokeniser import Tokeniser
+from stego.models import transformer
+from stego.models.file import ModelFile, invalid
+
+NAT = int(transformer.STEPS)
+BARRED = 1 << 26  # both are far more than any difference of logits
+AVOIDED = 1 << 23
+OPENING_TOKENS = 200
+LEAD_TOKENS = 400  # before the payload: the longest opening, and the words that fill it up
+MOST_TOKENS = 8000  # in a cover: about twice what the largest secret takes
+SHORTEST_SENTENCE = 4  # words
+LONG_SENTENCE = 24  # from here on, each word makes a stop likelier
+LONGEST_SENTENCE = 60
+LONGEST_WORD = 4  # tokens
+TAIL_MARGIN = 2 * NAT  # how near the best of all logits a word's tail must be
+REPEAT = 5  # no run of this many tokens comes twice
+RECENT = 96  # tokens within which a long word is less likely to come again
+LONG_WORD = 6  # bytes, with its space
+# With a comma after them the model would go on to a quotation, whose marks it may not write.
+BEFORE_SPEECH = frozenset({b" said", b" says", b" say", b" saying", b" asked", b" replied", b" thought", b" yelled"})
+
+
+class Kind(IntEnum):
+    NEVER = 0
+    SMALL = 1  # a space, and the start of a word
+    CAPITAL = 2
+    TAIL = 3  # more of the same word
+    CONTRACTION = 4
+    COMMA = 5
+    STOP = 6
+
+
+WORDS = frozenset({Kind.SMALL, Kind.CAPITAL})
+
+
+class Table(NamedTuple):
+    tokens: np.ndarray  # ascending
+    frequencies: np.ndarray
+
+    def share(self, token: int) -> tuple[int, int, int]:
+        """As the coder's encoder takes it: (low, high, whole), with no width if the token is not here."""
+        low, high = (int(self.frequencies[: self.tokens.searchsorted(bound)].sum()) for bound in (token, token + 1))
+        return low, high, int(self.frequencies.sum())
+
+
+class Rules:
+    """What the file says of tokens and of how boldly to choose among them."""
+
+    def __init__(self, file: ModelFile, tokeniser: Tokeniser) -> None:
+        self.tokeniser = tokeniser
+        self.kinds = file.tensor("kinds", np.uint8, (len(tokeniser.pieces),), 0, max(Kind))
+        self.margin: int = file.setting("margin", int, 1, 10 * NAT)
+        self.coolness: int = file.setting("coolness", int, 1, 2 * NAT)  # NAT / temperature
+        self.staleness: int = file.setting("staleness", int, 0, 16 * NAT)
+        self.exponentials = transformer.exponentials(file).astype(np.int64)
+        self.stops = np.flatnonzero(self.kinds == Kind.STOP)
+        self._bars: dict[frozenset[Kind], np.ndarray] = {}
+        if not {Kind.CAPITAL, Kind.STOP} <= set(self.kinds.tolist()):
+            raise invalid("tensor 'kinds'")
+
+    def bars(self, allowed: frozenset[Kind]) -> np.ndarray:
+        if allowed not in self._bars:
+            self._bars[allowed] = np.where(np.isin(self.kinds, list(allowed)), 0, BARRED).astype(np.int32)
+        return self._bars[allowed]
+
+
+class Prose:
+    """A cover so far. It takes any token, because an opening may hold what the model could not write."""
+
+    def __init__(self, rules: Rules) -> None:
+        self._rules = rules
+        self.tokens: list[int] = []
+        self.words = 0  # its spaces: the model sees one before the first word too
+        self.at_stop = True
+        self._sentence_words = 0
+        self._word_tokens = 0
+        self._followers: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
+
+    def add(self, token: int) -> None:
+        piece = self._rules.tokeniser.pieces[token]
+        if piece.startswith(b" "):
+            self._followers[tuple(self.tokens[1 - REPEAT :])].append(token)
+            self.words += 1
+            self._sentence_words = 1 if self.at_stop else self._sentence_words + 1
+            self._word_tokens = 0
+        self._word_tokens += 1
+        self.at_stop = piece.rstrip(b'")').endswith((b".", b"!", b"?"))
+        self.tokens.append(token)
+
+    def allowed(self, word_ended: bool = False) -> frozenset[Kind]:
+        """The kinds that may come next. `word_ended` keeps the last word as it is."""
+        if self.at_stop:
+            return self.new_word()
+        last = self._rules.tokeniser.pieces[self.tokens[-1]]
+        if not last[-1:].isalnum() and last[-1] < 0x80:
+            return WORDS
+        if self._sentence_words >= LONGEST_SENTENCE:
+            return frozenset({Kind.STOP})
+        kinds = WORDS if last in BEFORE_SPEECH else WORDS | {Kind.COMMA}
+        if self._sentence_words >= SHORTEST_SENTENCE:
+            kinds |= {Kind.STOP}
+        if last.lstrip().isalpha() and not word_ended:
+            kinds |= {Kind.CONTRACTION, Kind.TAIL} if self._word_tokens < LONGEST_WORD else {Kind.CONTRACTION}
+        return kinds
+
+    def new_word(self) -> frozenset[Kind]:
+        """The kinds that may begin a payload."""
+        return frozenset({Kind.CAPITAL}) if self.at_stop else WORDS
+
+    def table(self, logits: np.ndarray, allowed: frozenset[Kind]) -> Table:
+        """The allowed tokens that come within the margin of the best. It is never empty."""
+        rules, scores = self._rules, self._scores(logits, allowed)
+        if Kind.TAIL in allowed:
+            # Where the model wants a tail that would be tokenised otherwise, its second choice makes a non-word.
+            likely = np.flatnonzero(logits >= logits.max() - TAIL_MARGIN)
+            for token in likely[rules.kinds[likely] == Kind.TAIL].tolist():
+                scores[token] += BARRED * rules.tokeniser.joins(self.tokens[-1], token)
+        best = scores.max()
+        tokens = np.flatnonzero(scores >= best - rules.margin)
+        return Table(tokens, (rules.exponentials[(best - scores[tokens]) * rules.coolness // NAT] >> 15) + 1)
+
+    def _scores(self, logits: np.ndarray, allowed: frozenset[Kind]) -> np.ndarray:
+        rules, pieces = self._rules, self._rules.tokeniser.pieces
+        scores = logits - rules.bars(allowed - {Kind.TAIL})
+        scores[rules.stops] += max(0, self._sentence_words - LONG_SENTENCE) * (NAT // 4)
+        recent = {token for token in self.tokens[-RECENT:] if len(pieces[token]) >= LONG_WORD}
+        scores[[token for token in recent if rules.kinds[token] == Kind.SMALL]] -= rules.staleness
+        stutters = self.tokens[-2:] if self.tokens[-3:-2] == self.tokens[-1:] else self.tokens[-1:]  # "a bit a bit"
+        scores[stutters + self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])] -= AVOIDED
+        return scores

@@ -1,0 +1,157 @@
+"""A transformer at work on one text: its key-value cache, on the CPU's cores or on a torch device."""
+
+import threading
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from stego.engine import devices
+from stego.engine.matrix import unpack
+from stego.engine.ops import kernel
+from stego.models import transformer
+from stego.models.file import ModelFile
+from stego.models.transformer import HEAD, POSITIONS, Layer, Matrix, Network, Tables
+
+BLOCK_TOKENS = 36  # enough to be worth reading the weights for, and few enough to stay in the CPU's cache
+FEWEST_TO_SHARE = 6
+
+
+class Run(ABC):
+    """Set `length` back to forget the latest tokens."""
+
+    _cache: Any  # [layers, keys or values, groups, positions, HEAD]
+
+    def __init__(self, network: Network, capacity: int) -> None:
+        self.network = network
+        self.length = 0
+        self._capacity = min(capacity, POSITIONS)
+        groups = len(network.layers[0].key.scales) // HEAD
+        self._cache_shape = (len(network.layers), 2, groups, self._capacity, HEAD)
+
+    def feed(self, tokens: Sequence[int], wanted: int = 1) -> np.ndarray:
+        """The logits after each of the last `wanted` tokens: int32 [wanted, vocabulary]."""
+        if not self.length < self.length + len(tokens) <= self._capacity:
+            raise ValueError("The tokens do not fit the cache.")
+        positions = np.arange(self.length, self.length + len(tokens))
+        self.length += len(tokens)
+        return self._forward(transformer.embed(self.network, np.array(tokens)), positions, wanted)
+
+    def resume(self, other: "Run") -> None:
+        """Go on from where another run on this device stands."""
+        self.length = other.length
+        self._cache[..., : self.length, :] = other._cache[..., : self.length, :]
+
+    @abstractmethod
+    def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray: ...
+
+
+class Transformer:
+    """Threads may share one, each with runs of its own."""
+
+    def __init__(self, file: ModelFile) -> None:
+        self.network = transformer.load(file)
+        self.vocabulary = len(self.network.embedding.scales)
+        self._copies: dict[str, Network] = {}
+        self._lock = threading.Lock()
+
+    def run(self, capacity: int, device: str = devices.CPU) -> Run:
+        if device == devices.CPU:
+            return _NumbaRun(self.network, capacity)
+        with self._lock:
+            if device not in self._copies:
+                self._copies[device] = _as_tensors(self.network, devices.torch_device(device))
+        return _TorchRun(self.network, capacity, self._copies[device], device)
+
+
+@kernel
+def _advance(x: np.ndarray, positions: np.ndarray, layer: Layer, cache: np.ndarray, tables: Tables) -> np.ndarray:
+    return transformer.advance(x, positions, layer, cache[0], cache[1], tables)
+
+
+@kernel
+def _predict(x: np.ndarray, gain: np.ndarray, embedding: Matrix) -> np.ndarray:
+    return transformer.predict(x, gain, embedding)
+
+
+def _blocks(tokens: int) -> list[slice]:
+    count = max(1, -(-tokens // BLOCK_TOKENS), min(devices.threads(), tokens // FEWEST_TO_SHARE))
+    return [slice(tokens * n // count, tokens * (n + 1) // count) for n in range(count)]
+
+
+class _NumbaRun(Run):
+    def __init__(self, network: Network, capacity: int) -> None:
+        super().__init__(network, capacity)
+        self._cache = np.empty(self._cache_shape, np.int32)
+
+    def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
+        layers, gain, embedding, tables = self.network
+        if len(x) == 1:  # a layer takes less time than waking a thread
+            for layer, cache in zip(layers, self._cache, strict=True):
+                x = _advance(x, positions, layer, cache, tables)
+            return _predict(x[1 - wanted :], gain, embedding)
+
+        def advance(job: tuple[slice, int]) -> None:
+            block, depth = job
+            x[block] = _advance(x[block], positions[block], layers[depth], self._cache[depth], tables)
+
+        def predict(block: slice) -> None:
+            logits[block] = _predict(x[len(x) - wanted :][block], gain, embedding)
+
+        # Each block keeps one layer behind the block before it, whose keys it needs. So all can work at once.
+        blocks = _blocks(len(x))
+        for tick in range(len(layers) + len(blocks) - 1):
+            devices.spread(
+                advance, [(block, tick - n) for n, block in enumerate(blocks) if 0 <= tick - n < len(layers)]
+            )
+        logits = np.empty((wanted, len(embedding.scales)), np.int32)
+        devices.spread(predict, _blocks(wanted))
+        return logits
+
+
+def _as_tensors(part: Any, device: Any) -> Any:
+    import torch
+
+    if isinstance(part, np.ndarray):
+        return (
+            torch.tensor(unpack(part), device=device).double() if part.ndim == 4 else torch.tensor(part, device=device)
+        )
+    parts = [_as_tensors(inner, device) for inner in part]
+    return tuple(parts) if type(part) is tuple else type(part)(*parts)
+
+
+class _TorchRun(Run):
+    def __init__(self, network: Network, capacity: int, tensors: Network, device: str) -> None:
+        super().__init__(network, capacity)
+        self._tensors, self._device = tensors, device
+        self._cache = tensors.gain.new_zeros(self._cache_shape)
+        # A single step reads and writes these, so that CUDA can replay it as one graph.
+        self._x = tensors.gain.new_zeros((1, len(tensors.gain)))
+        self._position = tensors.gain.new_zeros(1).long()
+        self._logits = tensors.gain.new_zeros((1, len(tensors.embedding.scales))).int()
+        self._step: Callable[[], object] | None = None
+
+    def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
+        import torch
+
+        from stego.engine.graphs import captured
+
+        if len(x) > 1 or not wanted:
+            inputs = (torch.tensor(array, device=self._x.device) for array in (x, positions))
+            return self._pass(*inputs, wanted=wanted).int().cpu().numpy()
+        self._x.copy_(torch.from_numpy(x))
+        self._position.copy_(torch.from_numpy(positions))
+        # Capturing runs the step, which only writes this token's keys and values over again.
+        self._step = self._step or captured(self._one_step, self._device)
+        self._step()
+        return self._logits.cpu().numpy().copy()
+
+    def _one_step(self) -> None:
+        self._logits.copy_(self._pass(self._x, self._position, wanted=1))
+
+    def _pass(self, x: Any, positions: Any, wanted: int) -> Any:
+        layers, gain, embedding, tables = self._tensors
+        for layer, (keys, values) in zip(layers, self._cache, strict=True):
+            x = transformer.advance(x, positions, layer, keys, values, tables)
+        return transformer.predict(x[len(x) - wanted :], gain, embedding)

@@ -1,0 +1,97 @@
+"""From a download or a folder to one model file, which appears whole and checked or not at all."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from stego.errors import ModelError
+from stego.methods.llm.tokeniser import Tokeniser
+from stego.models.file import ModelFile
+from stego.pretrained import FILES, Source, recipe, tables, vocabulary, weights
+from stego.progress import Progress, Reporter
+
+WAIT_SECONDS = 0.2
+MALFORMED = (ArithmeticError, AttributeError, LookupError, ModelError, RecursionError, TypeError, ValueError)
+
+
+class _Cancelled(Exception):
+    """Carries a callback's exception past the handlers that are meant for bad files and full disks."""
+
+
+def install_source(name: str, source: Source, folder: Path | None, target: Path, report: Reporter) -> None:
+    try:
+        return _install(name, source, folder, target, Reporter(partial(_forward, report)))
+    except OSError as error:
+        advice = f"STEGO_HOME says where models are kept, now in {target.parent}."
+        raise ModelError(f"Cannot install {name}: {error}. {advice}", field="model") from None
+    except _Cancelled as cancelled:
+        cause = cancelled.args[0]
+    raise cause
+
+
+def convert(name: str, source: Source, folder: Path, report: Reporter) -> ModelFile:
+    tokeniser_path, weights_path = (folder / file for file in FILES)
+    tensors = vocabulary.converted(tokeniser_path) | tables.tables()
+    tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), len(tensors["kinds"])))
+    for fraction, more in weights.converted(weights_path):
+        report(f"Converting {name}", fraction)
+        tensors |= more
+    return ModelFile(recipe.settings(name, source) | weights.shape(tensors), tensors)
+
+
+def _install(name: str, source: Source, folder: Path | None, target: Path, report: Reporter) -> None:
+    if folder and not all((folder / file).is_file() for file in FILES):
+        raise ModelError(f"The folder {folder} must hold {' and '.join(FILES)} of {source.repository}.", field="model")
+    with _turn(name, target, report) as scratch:
+        if target.exists():  # another process did it meanwhile
+            return
+        if folder is None:
+            from stego.pretrained.download import download  # huggingface_hub is slow to import
+
+            download(name, source, scratch, report)
+        if (file := _as_pinned(name, source, folder or scratch, report)) is None:
+            files = f"The files in {folder}" if folder else "The downloaded files"
+            advice = f"It takes {source.repository} at revision {source.revision}. Download it again."
+            raise ModelError(f"{files} are damaged, or are not {name}. {advice}", field="model")
+        file.write(scratch / target.name)
+        (scratch / target.name).replace(target)
+
+
+def _as_pinned(name: str, source: Source, folder: Path, report: Reporter) -> ModelFile | None:
+    try:
+        with np.errstate(all="ignore"):
+            file = convert(name, source, folder, report)
+    except MALFORMED:
+        return None
+    return file if file.id == source.model_id else None
+
+
+@contextmanager
+def _turn(name: str, target: Path, report: Reporter) -> Iterator[Path]:
+    """Wait for any other process that installs this model, then lend an empty folder beside it."""
+    lock, scratch = FileLock(target.with_suffix(".lock")), target.with_suffix(".installing")
+    target.parent.mkdir(parents=True, exist_ok=True)
+    while not lock.is_locked:
+        try:
+            lock.acquire(WAIT_SECONDS)
+        except Timeout:
+            report(f"Waiting for another installation of {name}")
+    try:
+        shutil.rmtree(scratch, ignore_errors=True)  # left by a process that was killed
+        scratch.mkdir()
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        lock.release()
+
+
+def _forward(report: Reporter, progress: Progress) -> None:
+    try:
+        report(progress.stage, progress.fraction, detail=progress.detail)
+    except Exception as error:
+        raise _Cancelled(error) from None

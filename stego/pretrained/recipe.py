@@ -1,0 +1,78 @@
+"""What turns a pretrained model into a writer of covers. All of it goes into the model file, and so into its id."""
+
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from stego.methods.llm.prose import NAT
+from stego.methods.llm.tokeniser import Tokeniser
+from stego.models.file import from_lines
+from stego.pretrained import Source
+
+DOCUMENT, END_OF_TURN = 0, 2  # SmolLM2's special tokens
+WORD_COUNTS = (3, 10, 30)
+
+# Covers continue a blog post: asked in a chat, the model writes like an assistant. The preface sets a voice and gives
+# no details, because those would turn up in every cover.
+PROMPTS: dict[str, list[int | str]] = {
+    "cover": [
+        DOCUMENT,
+        "Posted in Everyday Life\n\nIt was a pretty ordinary week, but one thing is worth writing down before I forget. "
+        "It's not much of a story, I know.\n\nHere's what happened.",
+    ],
+    "before_topic": [
+        DOCUMENT,
+        "Notes from home\n\nSorry it's been so long since my last post. Things have been busy here, and I haven't had "
+        "much time to write. Anyway, here's today's topic:",
+    ],
+    "after_topic": [".\n\nHi there!"],
+    "secret": [
+        DOCUMENT,
+        "Private messages:\n\nRunning late, see you at 6.",
+        END_OF_TURN,
+        "\nDon't tell anyone yet, but I think we have a deal.",
+        END_OF_TURN,
+        "\n",
+    ],
+}
+
+# Three words that settle a subject: every choice of one word from each part.
+STARTS = (
+    "My | sister brother mom dad aunt uncle cousin neighbor friend boss roommate grandmother | called came decided has",
+    "My | laptop phone bike car watch printer camera | broke stopped started finally",
+    "Our | dog cat puppy landlord teacher daughter son plumber | got found finally has",
+    "Our | old new | neighbors dishwasher oven couch apartment office fence table truck",
+    "The | local old new | library bakery theater museum diner pool gym bookstore school park cafe church",
+    "The | train bus ferry flight drive road | to from home",
+    "The | power heat internet elevator | went was",
+    "I | finally recently | painted cleaned fixed sold bought joined started finished planted baked visited learned",
+    "We | went | camping fishing hiking swimming bowling skating shopping sailing skiing",
+    "We | drove walked flew biked | to down out",
+    "Last | Monday Tuesday Thursday Friday Saturday Sunday weekend night | I we my",
+    "After | work dinner lunch school church practice | I we",
+)
+
+
+def settings(name: str, source: Source) -> dict[str, Any]:
+    credit = f"{source.repository} by Hugging Face, under the Apache License 2.0, converted to integers"
+    return {
+        "method": "llm",
+        "name": name,
+        "characters_per_byte": 13.0,
+        "about": {"corpus": "SmolLM2's training data", "credit": credit, "held_out_bits": None, "detection": None},
+        "margin": 9 * NAT // 2,
+        "coolness": source.coolness,
+        "staleness": 3 * NAT // 4,
+        "secret_end": END_OF_TURN,
+    }
+
+
+def tensors(tokeniser: Tokeniser) -> dict[str, np.ndarray]:
+    def encoded(parts: list[int | str]) -> np.ndarray:
+        runs = [[part] if isinstance(part, int) else tokeniser.encode(part.encode()) for part in parts]
+        return np.concatenate(runs).astype(np.int32)
+
+    starts = (" ".join(words) for row in STARTS for words in product(*(part.split() for part in row.split("|"))))
+    prompts = {f"prompt.{name}": encoded(parts) for name, parts in PROMPTS.items()}
+    return prompts | {"starts": from_lines(starts), "word_counts": np.array(WORD_COUNTS, np.uint8)}

@@ -1,0 +1,54 @@
+"""SmolLM2's tokeniser as tensors, and the part that each of its tokens may play in a cover."""
+
+import json
+import re
+from pathlib import Path
+
+import numpy as np
+
+from stego.methods.llm import tokeniser
+from stego.methods.llm.prose import Kind
+from stego.models.file import ModelFile
+
+# Words of a chat assistant or of a form letter, and abbreviations, whose dot would pass for the end of a sentence.
+UNWANTED = (
+    "assistant chatbot Assistant Certainly Sure Here Subject Dear Regards Best Warm Answer Question Example Write Note "
+    "Mr Mrs Ms Dr St Jr Sr Prof Inc Ltd Mt etc vs http https www"
+)
+_KINDS = {
+    Kind.SMALL: rb" (?:a|[a-z]{2,})",
+    Kind.CAPITAL: rb" (?:I|A|TV|OK|[A-Z][a-z]+)",
+    Kind.TAIL: rb"[a-z]+",
+    Kind.CONTRACTION: rb"'(?:s|t|re|ve|m|ll|d)",
+    Kind.COMMA: rb",",
+    Kind.STOP: rb"[.!?]",
+}
+
+
+def converted(path: Path) -> dict[str, np.ndarray]:
+    model = json.loads(path.read_bytes())["model"]
+    ids: dict[str, int] = model["vocab"]
+    spelling = _spelling()
+    pieces = [bytes(spelling[letter] for letter in name) for name in sorted(ids, key=ids.__getitem__)]
+    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
+    return tensors(pieces, [(ids[left], ids[right]) for left, right in pairs])
+
+
+def tensors(pieces: list[bytes], merges: list[tuple[int, int]]) -> dict[str, np.ndarray]:
+    made = tokeniser.as_tensors(pieces, merges)
+    encode = tokeniser.Tokeniser(ModelFile({}, made), len(pieces)).encode
+    unwanted = {f" {word}".encode() for word in UNWANTED.split()}
+    kinds = np.zeros(len(pieces), np.uint8)
+    for kind, pattern in _KINDS.items():
+        matches = re.compile(pattern).fullmatch
+        kinds[
+            [t for t, piece in enumerate(pieces) if matches(piece) and piece not in unwanted and encode(piece) == [t]]
+        ] = kind
+    return made | {"kinds": kinds}
+
+
+def _spelling() -> dict[str, int]:
+    """tokenizer.json writes a byte that has no visible character as one from U+0100 on."""
+    visible = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
+    hidden = [byte for byte in range(256) if byte not in visible]
+    return {chr(byte): byte for byte in visible} | {chr(0x100 + n): byte for n, byte in enumerate(hidden)}
