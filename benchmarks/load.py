@@ -18,12 +18,13 @@ import psutil
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
-from benchmarks.measure import table
+import stego
+from benchmarks.measure import one_core, race, table
 from harness import Cluster, Process, Site, Visitor, Worker, wait_for
 
 SECRET = "Meet me at the north gate at 9pm on Friday. Bring the documents and tell no one."
 PEOPLE = 500  # Each hides a secret of their own and then reveals it, over a socket each time.
-IDLE_JOBS = 31
+IDLE_JOBS = 41
 BATCH_JOBS = 40
 ROUNDS = 3
 
@@ -54,14 +55,14 @@ def paused(workers: list[Worker]) -> Iterator[None]:
 
 
 def overhead(site: Site) -> list[float]:
-    """From posting the form to having the result on the socket, less the time inside the library."""
-    visitor, extra = Visitor(site), []
-    for _ in range(IDLE_JOBS):
-        started = time.perf_counter()
-        last = visitor.listen(visitor.submit("/", secret=SECRET, passphrase="plum"))[-1]
-        extra.append(1000 * (time.perf_counter() - started - last["figures"]["seconds"]))
-        time.sleep(0.1)
-    return [statistics.median(extra), statistics.quantiles(extra, n=10)[-1]]
+    """Median ms of a hide by the library alone, and from posting the form to having the result on the socket."""
+    visitor = Visitor(site)
+    runners = {
+        "library": lambda: stego.hide(SECRET, "plum"),
+        "site": lambda: visitor.listen(visitor.submit("/", secret=SECRET, passphrase="plum")),
+    }
+    alone, through = (1000 * seconds for seconds in race(runners, IDLE_JOBS).values())
+    return [alone, through, through - alone]
 
 
 def throughput(cluster: Cluster, workers: list[Worker]) -> float:
@@ -153,8 +154,9 @@ def main() -> None:
         for worker, core in zip(cluster.workers, sorted(os.sched_getaffinity(0)), strict=False):
             worker.command = ["taskset", "--cpu-list", str(core), *worker.command]
         with cluster:
-            rows.append(["Redis and PostgreSQL", *overhead(cluster.webs[0])])
-            table("What queue and page add to a job on an idle site, in ms", ["set-up", "median", "9 in 10"], rows)
+            with one_core():  # as the workers are
+                rows.append(["Redis and PostgreSQL", *overhead(cluster.webs[0])])
+            table("A hide on an idle site, in ms", ["set-up", "library alone", "through the site", "added"], rows)
             rates = [[throughput(cluster, cluster.workers[:count]) for count in (1, 2)] for _ in range(ROUNDS)]
             one, two = map(statistics.median, zip(*rates, strict=True))
             table("CLLS hides a second, a core to each worker", ["one worker", "two", "ratio"], [[one, two, two / one]])

@@ -27,7 +27,11 @@ class Presence:
         self.row.queues = ", ".join(sorted(queues))
         self._beats.start()
         device = stego.best_device()
-        stego.warm(device)
+        try:
+            stego.warm(device)
+        except Exception:
+            # Jobs that fail with a reason are better than a worker that is starting for ever.
+            logger.exception("worker=%s could not load the bundled models", self.row.name)
         self.row.device = device
         Repeater.attempt(self.report)
         logger.info("worker=%s is ready device=%s queues=%s", self.row.name, device, self.row.queues)

@@ -35,6 +35,7 @@ class Attempt:
         self.row = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
         self._losses: list[float] = []
         self._texts: tuple[str, ...] = ()
+        self._stage = ""
         self._due = 0.0
 
     def beat(self) -> None:
@@ -44,7 +45,7 @@ class Attempt:
         self._texts = progress.texts or self._texts
         if progress.loss is not None:
             self._losses.append(progress.loss)
-        elif time.monotonic() < self._due:
+        elif progress.stage == self._stage and time.monotonic() < self._due:
             return
         shown = {"stage": progress.stage, "fraction": progress.fraction, "detail": progress.detail}
         try:
@@ -54,7 +55,7 @@ class Attempt:
             logger.warning("job=%s carries on while the database is away", self.job.id)
         else:
             updates.announce(self.job.id)
-        self._due = time.monotonic() + REPORT_SECONDS
+        self._stage, self._due = progress.stage, time.monotonic() + REPORT_SECONDS
 
     def run(self, device: str) -> None:
         try:

@@ -9,20 +9,19 @@ LEFT, RIGHT, TOP, BOTTOM = 58, 346, 14, 126
 
 
 def plot(candidates: Sequence[Sequence[Any]], winner: int) -> dict[str, Any] | None:
-    if len(candidates) < 2:
+    """Those that were stopped half written have no length to show, and did not compete."""
+    points = {
+        n: (length, max(perplexity, 1)) for n, (length, perplexity, finished) in enumerate(candidates) if finished
+    }
+    if len(points) < 2:
         return None
-    lengths = [length for length, _, _ in candidates]
-    perplexities = [max(perplexity, 1) for _, perplexity, _ in candidates]
+    lengths, perplexities = zip(*points.values(), strict=True)
     across = _scale(min(lengths), max(lengths), LEFT, RIGHT)
     up = _scale(math.log(min(perplexities)), math.log(max(perplexities)), BOTTOM, TOP)
-    dots = [
-        {"x": across(length), "y": up(math.log(perplexity)), "finished": finished}
-        for (length, _, finished), perplexity in zip(candidates, perplexities, strict=True)
-    ]
+    dots = {n: {"x": across(length), "y": up(math.log(perplexity))} for n, (length, perplexity) in points.items()}
     return {
-        "dots": dots,
+        "dots": list(dots.values()),
         "winner": dots[winner],
-        "some_stopped": not all(dot["finished"] for dot in dots),
         "shortest": min(lengths),
         "longest": max(lengths),
         "lowest": min(perplexities),

@@ -7,7 +7,7 @@ from .security import SECRET_KEY, SECRET_KEY_FALLBACKS
 
 REDIS_URL = text("REDIS_URL")
 
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("cpu", "gpu", "training")}
 CELERY_TASK_DEFAULT_QUEUE = "cpu"
 CELERY_ACCEPT_CONTENT = ["json"]

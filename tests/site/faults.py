@@ -1,6 +1,8 @@
 """Work that misbehaves on purpose. Real workers import it when PYTHONPATH is the checkout."""
 
+import base64
 import os
+import random
 import signal
 import time
 from pathlib import Path
@@ -8,8 +10,8 @@ from pathlib import Path
 from stego import Progress
 
 IMPORTABLE = {"PYTHONPATH": Path(__file__).parents[2]}
-# English would compress, and hide too quickly to be interrupted.
-LONG_SECRET = bytes(range(256)).hex() * 8
+# Random, because English would compress, and be hidden too quickly to interrupt.
+LONG_SECRET = base64.b64encode(random.Random(0).randbytes(18_000)).decode()
 
 
 def kill_the_worker(**_):

@@ -4,6 +4,7 @@ import pytest
 
 import harness
 from harness.processes import free_port
+from stegoweb.operations.checks import check_settings
 
 PRODUCTION = {
     "STEGOWEB_URL": "https://stegoweb.test",
@@ -47,8 +48,6 @@ def test_the_server_stops_with_the_setting_to_fix_and_no_traceback(tmp_path, set
     ],
 )
 def test_a_check_names_the_setting_to_fix(settings, changes, named):
-    from stegoweb.operations.checks import check_settings
-
     assert not check_settings()
     for name, value in changes.items():
         setattr(settings, name, value)
@@ -62,3 +61,8 @@ def test_a_worker_without_redis_says_so(tmp_path):
     finally:
         worker.kill()
     assert "Set REDIS_URL" in worker.log()
+
+
+def test_a_proxy_that_is_not_trusted_is_told_the_setting(client, settings):
+    settings.SECURE_SSL_REDIRECT = True
+    assert "STEGOWEB_PROXIES" in client.get("/", headers={"X-Forwarded-Proto": "https"}).text

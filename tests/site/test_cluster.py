@@ -58,12 +58,12 @@ def within(seconds):
 
 
 def test_a_job_from_one_web_process_streams_on_the_other(cluster, visitor):
-    job = submit(visitor, faults.LONG_SECRET[:1000])
+    job = submit(visitor, faults.LONG_SECRET)
     visitor.site = cluster.webs[1]
     *before, last = visitor.listen(job)
     assert any(news["texts"] for news in before)
     assert visitor.listen(job) == [last]
-    assert visitor.reveal(last["text"], "plum").decode() == faults.LONG_SECRET[:1000]
+    assert visitor.reveal(last["text"], "plum").decode() == faults.LONG_SECRET
 
 
 def test_a_killed_workers_job_is_taken_up_within_30_seconds(cluster, visitor):

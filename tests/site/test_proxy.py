@@ -41,8 +41,3 @@ def test_a_user_signs_in_hides_and_reveals_over_tls_and_secure_websockets(public
 def test_other_hosts_are_refused_and_plain_http_is_sent_to_https(public):
     assert httpx.get(public.url, trust_env=False).status_code == 400
     assert httpx.get(public.url, headers={"Host": HOST}, trust_env=False).headers["Location"] == f"https://{HOST}/"
-
-
-def test_a_proxy_that_is_not_trusted_is_told_the_setting(client, settings):
-    settings.SECURE_SSL_REDIRECT = True
-    assert "STEGOWEB_PROXIES" in client.get("/", headers={"X-Forwarded-Proto": "https"}).text

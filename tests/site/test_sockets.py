@@ -23,7 +23,7 @@ def sign_in(site, name, **fields):
 
 def test_a_socket_streams_the_stages_the_growing_candidates_and_the_text(site):
     visitor = harness.Visitor(site)
-    job = visitor.submit("/", secret=LONG_SECRET[:1000], passphrase="plum river")
+    job = visitor.submit("/", secret=LONG_SECRET, passphrase="plum river")
     *before, last = visitor.listen(job)
     growing = [news for news in before if news["texts"]]
     assert len({tuple(news["texts"]) for news in growing}) > 1

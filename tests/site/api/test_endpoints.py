@@ -1,0 +1,166 @@
+import base64
+import json
+
+import pytest
+from django.test import Client
+
+from stegoweb.accounts import tokens
+from stegoweb.api.urls import api
+from stegoweb.jobs.models import Job
+
+ORDER = {"secret": "Meet at nine.", "passphrase": "plum river", "candidates": 4}
+ON_A_JOB = [("get", ""), ("post", "/cancel"), ("delete", "/secret"), ("delete", "")]
+
+
+class Caller(Client):
+    def send(self, path, body):
+        return self.post(f"/api/{path}", body, content_type="application/json")
+
+    def start(self, path, **fields):
+        response = self.send(path, {"passphrase": "plum river", **fields})
+        assert response.status_code == 202, response.json()
+        return f"/api/jobs/{response.json()['id']}"
+
+
+@pytest.fixture
+def caller(person):
+    def make(name, **fields):
+        user = person(name, **fields).user
+        client = Caller(
+            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {tokens.create(user=user, name='t')}"}
+        )
+        client.user = user
+        return client
+
+    return make
+
+
+@pytest.fixture
+def ada(caller):
+    return caller("ada")
+
+
+@pytest.fixture
+def result(ada, run_jobs):
+    def run(path, **fields):
+        job = ada.start(path, **fields)
+        run_jobs()
+        return ada.get(job).json()
+
+    return run
+
+
+@pytest.mark.parametrize("options", [{"method": "clls"}, {"method": "stbs"}, {"method": "stbs", "optimal": True}])
+@pytest.mark.parametrize(
+    "secret", [{"secret": " שלום\r\n👩‍👩‍👧\0 "}, {"secret_base64": base64.b64encode(b"\xff\0\xfe").decode()}]
+)
+def test_a_secret_comes_back_as_it_went_in(result, options, secret):
+    hidden = result("hide", candidates=4, **options, **secret)
+    assert (hidden["state"], hidden["method"], hidden["secret"]) == ("succeeded", options["method"], None)
+    revealed = result("reveal", text=hidden["text"], serial=hidden["serial"])
+    assert {key: revealed[key] for key in ("secret", "secret_base64") if revealed[key]} == secret
+
+
+def test_a_failure_says_why(result):
+    failed = result("reveal", text=result("hide", **ORDER)["text"], passphrase="another")
+    assert (failed["state"], failed["secret"]) == ("failed", None)
+    assert "passphrase" in failed["error"]
+
+
+def test_a_revealed_secret_is_not_in_the_history_and_can_be_wiped(ada, result):
+    path = f"/api/jobs/{result('reveal', text=result('hide', **ORDER)['text'])['id']}"
+    assert "Meet at nine" not in ada.get("/api/history").text
+    assert ada.get(path).json()["secret"] == "Meet at nine."
+    assert ada.delete(f"{path}/secret").json()["secret"] is None
+    assert ada.get(path).json()["secret"] is None
+
+
+def test_cancel_and_delete(ada):
+    job = ada.start("hide", **ORDER)
+    assert ada.post(f"{job}/cancel").json()["state"] == "cancelled"
+    assert ada.delete(job).json() == {"deleted": 1}
+    assert ada.get(job).status_code == 404
+
+
+def test_anothers_job_is_not_found(ada, caller):
+    job = ada.start("hide", **ORDER)
+    for other in (caller("bob"), caller("root", is_staff=True)):
+        assert [getattr(other, verb)(job + end).status_code for verb, end in ON_A_JOB] == [404] * 4
+        assert other.get("/api/history").json()["jobs"] == []
+        assert other.delete("/api/history").json() == {"deleted": 0}
+        assert other.get("/api/models").status_code == 200
+        assert other.start("hide", **ORDER) and other.start("reveal", text="Some text.")
+    assert ada.get(job).json()["state"] == "queued"
+
+
+def test_every_endpoint_wants_a_live_token(ada, person):
+    job_id = ada.start("hide", **ORDER).split("/")[-1]
+    ada.user.is_active = False
+    ada.user.save()
+    strangers = [person(), person("bob"), Client(headers={"Authorization": "Bearer stego_é"}), ada]
+    paths = api.get_openapi_schema()["paths"]
+    assert len(paths) == 7
+    for path, verbs in paths.items():
+        statuses = {each.generic(verb, path.format(job_id=job_id)).status_code for each in strangers for verb in verbs}
+        assert statuses == {401}, path
+
+
+def test_history_pages_and_filters(ada):
+    for label in "abc":
+        ada.start("hide", label=f"note-{label * 3}", **ORDER)
+    ada.start("hide", keep=False, **ORDER)
+    first = ada.get("/api/history", {"limit": 2}).json()
+    second = ada.get("/api/history", {"limit": 2, "before": first["older"]}).json()
+    assert [job["label"][-1] for job in first["jobs"] + second["jobs"]] == list("cba") and second["older"] is None
+    assert len(ada.get("/api/history", {"search": "bbb", "state": "queued"}).json()["jobs"]) == 1
+    assert ada.delete("/api/history").json() == {"deleted": 3}
+
+
+def test_models(ada):
+    models = {model["method"]: model for model in ada.get("/api/models").json()}
+    assert [model["name"] for model in models.values()] == ["gutenberg", "smollm2-135m", "reviews"]
+    assert models["stbs"]["pools"] == ["Standard"]
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"secret": ""}, "secret"),
+        ({"secret": None}, "secret"),
+        ({"secret": "x" * 40_000}, "secret"),
+        ({"secret": "x" * 1_001, "method": "llm"}, "secret"),
+        ({"secret_base64": "eA=="}, "secret"),
+        ({"secret": None, "secret_base64": "é!"}, "secret_base64"),
+        ({"passphrase": ["plum river"]}, "passphrase"),
+        ({"pass_phrase": "plum river"}, "pass_phrase"),
+        ({"method": "rot13"}, "method"),
+        ({"model": "nothing\0"}, "model"),
+        ({"model": "\ud800"}, "model"),
+        ({"model": "reviews", "method": "clls"}, "model"),
+        ({"pool": "nothing"}, "pool"),
+        ({"label": "\ud800"}, "label"),
+        ({"candidates": 10**30}, "candidates"),
+    ],
+)
+def test_bad_input_is_refused_without_being_echoed(ada, change, field):
+    response = ada.send("hide", ORDER | change)
+    assert (response.status_code, response.json()["field"]) == (400, field)
+    assert "plum river" not in response.text and "Meet at" not in response.text
+    assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize("body", ["", "secret=Meet", "[]", '{"secret": "Meet', "[" * 100_000], ids=range(5))
+def test_a_body_that_is_no_json_object(ada, body):
+    response = ada.send("hide", body)
+    assert response.status_code == 400 and "JSON" in response.json()["error"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_body_as_windows_sends_it(ada, encoding):
+    body = json.dumps(ORDER | {"label": "Café – 5 €"}, ensure_ascii=False).encode(encoding)
+    assert ada.send("hide", body).json()["label"] == "Café – 5 €"
+
+
+def test_the_limits_of_the_pages_hold_here_too(ada, settings):
+    settings.OPEN_JOBS_PER_OWNER = 1
+    assert [ada.send("hide", ORDER).status_code for _ in range(2)] == [202, 429]

@@ -1,0 +1,138 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.utils import timezone
+
+from stegoweb.catalog import pools, services
+from stegoweb.catalog.models import LanguageModel, Pool
+from stegoweb.jobs import status
+from stegoweb.jobs.models import Job
+
+LINES = ["It was a fine day", "Well, it's not for me", 'She said "no" to him']
+
+
+@pytest.fixture
+def pool(transactional_db):
+    return Pool.objects.create(model=LanguageModel.objects.get(name="gutenberg"), name="Mine")
+
+
+def save(admin, pool, **fields):
+    return admin.post(f"/admin/catalog/pool/{pool.pk}/change/", {"name": pool.name, "enabled": "on", **fields})
+
+
+def strings(pool):
+    return list(pool.starts.order_by("pk").values_list("text", flat=True))
+
+
+def edit(admin, pool, *texts):
+    fields = {"form-TOTAL_FORMS": len(texts), "form-INITIAL_FORMS": len(texts), "_save": ""}
+    for n, (start, text) in enumerate(zip(pool.starts.order_by("pk"), texts, strict=False)):
+        fields |= {f"form-{n}-id": start.pk, f"form-{n}-text": text, f"form-{n}-enabled": "on"}
+    return admin.post(f"/admin/catalog/start/?pool={pool.pk}", fields)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "\n".join(LINES).encode(),
+        "\r\n\r\n".join(LINES).encode("utf-16"),
+        "\r".join(LINES).encode("utf-8-sig"),
+        " It was\xa0a  fine day\t\nWell, it’s not for me\nShe said “no” to him\nIT WAS A FINE DAY".encode("cp1252"),
+        b'It was a fine day,,\n"Well, it\'s not for me",,\n"She said ""no"" to him",,\n,,\n',
+    ],
+    ids=["plain", "utf-16", "mac", "word", "spreadsheet"],
+)
+def test_a_list_as_people_save_it(admin, pool, data):
+    save(admin, pool, upload=SimpleUploadedFile("list.txt", data))
+    assert strings(pool) == LINES
+
+
+def test_a_refused_string_is_named_with_its_line_and_nothing_is_lost(admin, pool):
+    response = save(admin, pool, strings=LINES[0], upload=SimpleUploadedFile("list.txt", "\nOn the 東京 road".encode()))
+    (complaint,) = response.context["adminform"].form.errors["strings"]
+    assert complaint.startswith("Line 3, “On the 東京 road”: ") and "東" in complaint.partition(": ")[2]
+    assert f"{LINES[0]}\n\nOn the 東京 road</textarea>" in response.text
+    assert strings(pool) == []
+
+
+def test_a_pool_has_a_limit(admin, pool, monkeypatch):
+    monkeypatch.setattr(pools, "POOL_STRINGS", 2)
+    assert "This list has 3" in save(admin, pool, strings="\n".join(LINES)).text
+    save(admin, pool, strings=LINES[0])
+    assert "room for 1 more" in save(admin, pool, strings="\n".join(LINES[1:])).text
+
+
+def test_a_new_pool_is_offered_once_it_has_strings(admin, pool):
+    fields = {"model": pool.model.pk, "name": "Letters", "enabled": "on", "strings": LINES[0]}
+    admin.post("/admin/catalog/pool/add/", fields)
+    assert [each.name for each in services.choose()[0].pools.all()] == ["Standard", "Letters"]
+    assert "of that name already" in admin.post("/admin/catalog/pool/add/", fields).text
+
+
+def test_no_edit_breaks_a_text(admin, guest, pool, finish):
+    pools.add(pool, LINES[:1])
+    job = finish(guest.hide("Under the third step.", model="gutenberg", pool="Mine"))
+    assert job.cover.startswith(LINES[0]) and pool.starts.get().uses == 1
+    assert "0.25" in admin.get(f"/admin/catalog/start/?pool={pool.pk}").text
+    edit(admin, pool, LINES[1])
+    assert strings(pool) == [LINES[1]]
+    admin.post(f"/admin/catalog/pool/{pool.pk}/delete/", {"post": "yes"})
+    assert not Pool.objects.filter(name="Mine").exists()
+    assert status.revealed_secret(finish(guest.reveal(job.cover))) == "Under the third step."
+
+
+@pytest.mark.parametrize(
+    ("texts", "reason"),
+    [
+        (["On the 東京 road"], "東"),
+        ([LINES[1].upper()], "this string already"),
+        (["He was not there"] * 2, "same text"),
+    ],
+)
+def test_an_edit_is_checked_too(admin, pool, texts, reason):
+    pools.add(pool, LINES)
+    page = edit(admin, pool, *texts).text
+    assert "Nothing was saved" in page and reason in page
+    assert strings(pool) == LINES
+
+
+def test_disabled_strings_and_pools_are_not_used(admin, pool):
+    pools.add(pool, LINES)
+    chosen = {"action": "disable", "index": 0, "_selected_action": pool.starts.get(text=LINES[0]).pk}
+    admin.post(f"/admin/catalog/start/?pool={pool.pk}", chosen)
+    assert services.pool_mapping(pool) == dict.fromkeys(LINES[1:], 1.0)
+    save(admin, pool, enabled="")
+    assert pool not in services.offered_pools()
+
+
+def test_filling_from_a_corpus(admin, village, corpus, finish):
+    pool = Pool.objects.create(model=village, name="Mine")
+    page = admin.post(f"/admin/catalog/pool/{pool.pk}/fill/", {"uploads": corpus, "count": 5}).url
+    finish(Job.objects.get())
+    assert len(strings(pool)) == 5 and "Added 5 new strings" in admin.get(page).text
+
+
+def test_the_bundled_start_words_lose_priority_with_use_and_recover(guest, finish):
+    finish(guest.hide(method="stbs"))
+    pool = Pool.objects.get(model__name="reviews")
+    used = pool.starts.get(uses=1)
+    assert services.pool_mapping(pool)[used.text] < 0.3
+    pool.starts.filter(uses=1).update(used_at=timezone.now() - timedelta(days=90))
+    assert services.pool_mapping(pool)[used.text] > 0.99
+
+
+def test_no_count_is_lost_between_concurrent_jobs(pool):
+    pools.add(pool, LINES[:1])
+
+    def count(_):
+        services.count_use(pool.model, pool, LINES[0])
+        connection.close()
+
+    with ThreadPoolExecutor(8) as threads:
+        list(threads.map(count, range(40)))
+    start = pool.starts.get()
+    assert start.uses == LanguageModel.objects.get(name="gutenberg").uses == 40
+    assert start.recent_uses == pytest.approx(40, abs=0.1)
