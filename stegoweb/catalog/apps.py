@@ -7,8 +7,7 @@ from django.db.models.signals import post_migrate
 def _register_builtin(**kwargs: Any) -> None:
     from . import registry
 
-    with __import__("contextlib").suppress(OSError, ImportError):
-        registry.register_builtin()
+    registry.register_builtin()
 
 
 class CatalogConfig(AppConfig):

@@ -48,12 +48,12 @@ def fill(*, pool_id: int, count: int, corpus: str | list[int], device: str, prog
 
 
 def _read(corpus: str | list[int], progress: Callback) -> Any:
-    """`corpus` is the name of one of NLTK's, or the ids of stored files."""
+    """`corpus` is one of `installed_corpora()`, or the ids of stored files."""
     from stego import training
 
     progress(Progress("Reading the corpus"))
     if isinstance(corpus, str):
-        return training.read_corpus([f"nltk:{corpus}"])
+        return training.read_corpus([corpus])
     with tempfile.TemporaryDirectory() as folder:
         # Django has already cut each upload's name down to its last part.
         stored = StoredFile.objects.filter(pk__in=corpus).order_by("pk")

@@ -91,12 +91,15 @@ def add(*, path: Path, name: str, source: str) -> LanguageModel:
             characters_per_byte=model.characters_per_byte,
             file=files.store(f"{name}.safetensors", stream),
         )
+        _keep_a_default(entry.method)
         describe(entry, model)
     return entry
 
 
+@transaction.atomic
 def enable(entry: LanguageModel) -> None:
     LanguageModel.objects.filter(pk=entry.pk).update(state=State.ENABLED)
+    _keep_a_default(entry.method)
 
 
 @transaction.atomic

@@ -35,7 +35,7 @@ def choose(
     """The model and the pool that these names mean. What is left out takes its default."""
     entries = offered_models()
     if model:
-        entry = entries.filter(name=model).first()
+        entry = entries.filter(name=model).first() if model.isprintable() else None
         if entry is None:
             raise stego.InputError("This site does not offer that model. Choose another.", field="model")
         if method and method != entry.method:

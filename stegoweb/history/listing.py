@@ -47,13 +47,13 @@ def page(jobs: JobQuerySet, *, before: str | None = None, after: str | None = No
         if len(found) <= size:
             return page(jobs, size=size)
         found = found[:size][::-1]
-        return Page(found, _cursor(found[0]), _cursor(found[-1]))
+        return Page(found, cursor_at(found[0]), cursor_at(found[-1]))
     found = list((_beyond(jobs, before, "lt") if before else jobs).order_by("-created_at", "-pk")[: size + 1])
-    newer = (_cursor(found[0]) if found else before) if before else None
-    return Page(found[:size], newer, _cursor(found[size - 1]) if len(found) > size else None)
+    newer = (cursor_at(found[0]) if found else before) if before else None
+    return Page(found[:size], newer, cursor_at(found[size - 1]) if len(found) > size else None)
 
 
-def _cursor(job: Job) -> str:
+def cursor_at(job: Job) -> str:
     return f"{(job.created_at - _EPOCH) // _MICROSECOND}-{job.pk.hex}"
 
 

@@ -70,16 +70,15 @@ class CorpusForm(forms.Form):
         required=False,
         help_text=f"Plain prose, {megabytes(limits.CORPUS_BYTES)} in all at most. They are deleted when the job ends.",
     )
-    nltk = forms.ChoiceField(label="Or an installed NLTK corpus", required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         from stego.training import installed_corpora
 
         super().__init__(*args, **kwargs)
-        if names := installed_corpora():
-            self.fields["nltk"].choices = [("", "None"), *zip(names, names, strict=True)]  # type: ignore[attr-defined]
-        else:
-            del self.fields["nltk"]
+        if corpora := [(source, source.removeprefix("nltk:")) for source in installed_corpora()]:
+            label = "Or an installed NLTK corpus"
+            self.fields["nltk"] = forms.ChoiceField(label=label, choices=[("", "None"), *corpora], required=False)
+            self.order_fields(self.field_order)
 
     def clean_uploads(self) -> list[UploadedFile]:
         uploads = self.cleaned_data["uploads"]
@@ -106,6 +105,8 @@ class TrainForm(CorpusForm):
 
 
 class FillForm(CorpusForm):
+    field_order = ["uploads", "nltk"]
+
     count = forms.IntegerField(label="How many strings", initial=500, min_value=1, max_value=POOL_STRINGS)
 
 

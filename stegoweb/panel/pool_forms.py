@@ -29,9 +29,7 @@ class PoolForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        if self.instance.pk:
-            del self.fields["model"]  # Its strings were checked against that model.
-        else:
+        if "model" in self.fields:
             choices = LanguageModel.objects.exclude(method=Method.LLM)
             self.fields["model"] = forms.ModelChoiceField(choices, empty_label=None)
 

@@ -57,6 +57,7 @@ class PoolListing(Listing):
         return intcomma(pool.uses)
 
     def get_fields(self, request: HttpRequest, obj: Pool | None = None) -> list[Any]:
+        # A pool stays with the model that its strings were checked against.
         return [*([] if obj else ["model"]), "name", "enabled", "strings", "upload"]
 
     def save_model(self, request: HttpRequest, obj: Pool, form: Any, change: bool) -> None:

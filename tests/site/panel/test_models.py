@@ -91,10 +91,11 @@ def test_what_an_import_says_of_itself_stays_text(admin, model_file, tmp_path):
     assert admin.get(MODELS).status_code == 200
 
 
-def test_the_page_shows_the_figures(admin, village):
-    page = admin.get(f"{MODELS}{village.pk}/change/").text
-    assert f"{village.about['detection']:.0%}" in page and f"{village.about['held_out_bits']:.2f}" in page
-    assert village.digest in page and "/?model=village" in page
+def test_the_page_shows_the_figures(admin):
+    model, entry = stego.load_model("reviews"), LanguageModel.objects.get(name="reviews")
+    page = admin.get(f"{MODELS}{entry.pk}/change/").text
+    assert f"{model.about['detection']:.0%}" in page and f"{model.about['held_out_bits']:.2f}" in page
+    assert model.id in page and "Pang" in page and "/?model=reviews" in page
 
 
 def test_installing_is_ordered_once_and_enables_nothing_by_itself(admin):

@@ -14,7 +14,10 @@ def order(admin, *uploads, **fields):
 
 
 def test_training_adds_a_model_and_drops_the_corpus(admin, finish):
-    halves = [SimpleUploadedFile("a.txt", prose(200).encode("utf-16")), SimpleUploadedFile("a.txt", prose().encode())]
+    halves = [
+        SimpleUploadedFile("a.txt", prose(200).encode("utf-16")),
+        SimpleUploadedFile("a.txt", prose(2000).encode()),
+    ]
     page = order(admin, *halves).url
     job = finish(Job.objects.get(queue="training"))
     entry = LanguageModel.objects.get(name="my-village")
