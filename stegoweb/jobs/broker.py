@@ -13,6 +13,9 @@ TASK = "stegoweb.run_job"
 # Lets the job's own deadline, which has a message for its owner, come first.
 GRACE_SECONDS = 30
 
+# As this process last found it. Recovery looks every two seconds while any job waits.
+reachable = True
+
 # No request waits for the broker, however many arrive while it is frozen.
 _outbox = ThreadPoolExecutor(1, thread_name_prefix="outbox")
 
@@ -29,5 +32,12 @@ def _publish(job_id: str, queue: str, time_limit: int) -> None:
 
 
 def length(queue: str) -> int:
-    with app.pool.acquire(block=True) as connection:
-        return connection.default_channel.queue_declare(queue).message_count
+    global reachable
+    try:
+        with app.pool.acquire(block=True, timeout=2) as connection:
+            waiting = connection.default_channel.queue_declare(queue).message_count
+    except Exception:
+        reachable = False
+        raise
+    reachable = True
+    return waiting

@@ -41,4 +41,7 @@ def scrub() -> None:
     """A wiped value stays in SQLite's write-ahead log until that is emptied."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            # Writers wait while this waits for readers, so it soon gives up. The next tidying tries again.
+            (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+            for pragma in ("busy_timeout=500", "wal_checkpoint(TRUNCATE)", f"busy_timeout={patience}"):
+                cursor.execute(f"PRAGMA {pragma}")

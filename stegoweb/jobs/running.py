@@ -6,7 +6,7 @@ import traceback
 from typing import Any
 
 from cryptography.fernet import InvalidToken
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError, connection
 from django.db.models import F
 from django.utils import timezone
 
@@ -53,6 +53,7 @@ class Attempt:
                 raise Superseded
         except DATABASE_DOWN:
             logger.warning("job=%s carries on while the database is away", self.job.id)
+            connection.close()  # It is broken for good, and the next query opens another.
         else:
             updates.announce(self.job.id)
         self._stage, self._due = progress.stage, time.monotonic() + REPORT_SECONDS

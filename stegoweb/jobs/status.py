@@ -8,6 +8,7 @@ from cryptography.fernet import InvalidToken
 from django.db.models import Avg, Count, F, Min, Q
 from django.utils import timezone
 
+from . import broker
 from .models import MAX_ATTEMPTS, Job, Queue, State, Worker
 from .sealing import unseal
 
@@ -58,6 +59,8 @@ def _stage(job: Job, place: int | None) -> str:
 
 
 def _waiting(job: Job, place: int) -> str:
+    if not broker.reachable:
+        return "The queue cannot be reached. The job will start as soon as it is back"
     devices = list(Worker.objects.alive().filter(queues__contains=job.queue).values_list("device", flat=True))
     if not devices:
         return "No worker is running. The job will start as soon as one does"

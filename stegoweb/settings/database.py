@@ -19,6 +19,8 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
 else:
     # Under ASGI each request has a thread of its own, so only a pool reuses connections.
     _pool = {"min_size": 1, "max_size": number("STEGOWEB_DATABASE_CONNECTIONS", 10), "timeout": 4}
+    # Otherwise its pauses between tries keep doubling, and outlast an outage by minutes.
+    _pool["reconnect_timeout"] = 4
     _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 3, **_database.get("OPTIONS", {})}
     _database["CONN_HEALTH_CHECKS"] = True
 

@@ -16,3 +16,5 @@ LOGGING = {
         "uvicorn": {"level": "WARNING"},
     },
 }
+
+DEFAULT_EXCEPTION_REPORTER_FILTER = "stegoweb.operations.reports.AlwaysFilter"

@@ -23,6 +23,7 @@ CELERY_WORKER_PROC_ALIVE_TIMEOUT = 600
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_REDIRECT_STDOUTS = False
+# A running job needs only the database.
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # A frozen Redis must not hang a request. jobs.recovery sends later what could not be sent.

@@ -126,6 +126,7 @@ def test_requests_are_answered_while_redis_is_frozen(cluster, visitor):
         with within(5):
             assert visitor.get("/readyz").json()["broker"] is False
         assert_succeeds_once(cluster, visitor, running)
+        assert visitor.status(jobs[-1])["stage"].startswith("The queue cannot be reached")
     finally:
         cluster.redis.signal(signal.SIGCONT)
     for job in jobs:
@@ -154,13 +155,11 @@ def test_the_marked_secret_is_nowhere_in_redis_traffic_a_dump_or_a_log(cluster, 
 
 def test_a_model_trained_on_one_worker_reaches_the_other(cluster, visitor):
     training = cluster.webs[0].shell("""
-import io, stego
-from stegoweb.catalog import builds, files
-from stegoweb.jobs import owners, services
-text = " ".join(stego.load_model("reviews").sample() for _ in range(1500))
-corpus = files.store("corpus.txt", io.BytesIO(text.encode()))
-order = {"name": "ours", "method": "stbs", "preset": "default", "nltk_corpus": "", "file_ids": [corpus.pk]}
-print(services.start_work(owner=owners.Owner(), work=builds.train, label="", arguments=order).id)
+from django.core.files.base import ContentFile
+from stegoweb.panel import orders
+from tests.site.panel.corpora import prose
+corpus = [ContentFile(prose().encode(), "village.txt")]
+print(orders.train(user=None, name="ours", method="stbs", preset="default", corpus=corpus).id)
 """)
     harness.wait_for(lambda: f"job={training} ended" in cluster.log())
     next(worker for worker in cluster.workers if f"job={training} ended state=succeeded" in worker.log()).stop()
