@@ -20,6 +20,7 @@ from stego.training.prose import plain_words
 
 FEWEST_SENTENCES = 20
 FEWEST_BITS_PER_CHARACTER = 0.1
+RAREST_LETTER = 1 / 2_000  # as a word; rarer ones are initials, or the remains of a lost apostrophe
 STARTS = 300
 RARITY_LEAN, LENGTH_LEAN, MARK_WEIGHT = 0.045, 0.03, 0.88  # set by measuring detection on film reviews
 WEIGHT_UNIT = 32
@@ -106,7 +107,9 @@ def _usable(sentences: list[Sentence]) -> tuple[list[str], list[Sentence]]:
     seen = Counter(word for sentence in sentences for word, _ in sentence)
     # Folding takes a few letters apart, and a word must come back from a paste as itself.
     clean = [word for word, _ in seen.most_common() if is_symbol(word) and split(word) == [word]]
-    allowed = set([word for word in clean if not is_obscene(word)][:MOST_SYMBOLS])
+    rarest = RAREST_LETTER * seen.total()
+    strays = {word for word in clean if len(word) == 1 and word.isalpha() and seen[word] < rarest}
+    allowed = set([word for word in clean if word not in strays and not is_obscene(word)][:MOST_SYMBOLS])
     kept = [
         list(sentence)
         for sentence in dict.fromkeys(map(tuple, sentences))

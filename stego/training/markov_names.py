@@ -15,7 +15,7 @@ CASED_SHARE = 0.01  # of words with a capital, below which a corpus is taken to 
 FEWEST_EXAMPLES = 50  # of known names in the corpus: with fewer it is small, or in another language
 COMMON_WORDS = 400
 # How sure the classifier must be, for a word that the character model knows as a name, lacks, or knows as a plain word.
-SURE_OF_NAME, SURE_OF_STRANGER, SURE_OF_PLAIN = 0.3, 0.42, 0.65
+SURE_OF_NAME, SURE_OF_STRANGER, SURE_OF_PLAIN = 0.33, 0.42, 0.72
 
 
 def capitals(paragraphs: list[list[str]]) -> list[str]:

@@ -118,17 +118,17 @@ class Reader:
         return Finding(_fitting_tokens(passage) + 0.5, self._error(paste, passage, typed))
 
     def _error(self, paste: Paste, passage: Passage, typed: str | None) -> RevealError:
+        if typed and (fault := serials.fault(typed)):
+            return fault
         if not self._serials(paste, typed):
             advice = "Give the serial number that goes with it; it is usually sent separately."
-            needed = SerialNeededError(f"This looks like an STBS cover. {advice}", field="serial")
-            return (typed and serials.fault(typed)) or needed
+            return SerialNeededError(f"This looks like an STBS cover. {advice}", field="serial")
+        reading = passage.reading
         start, stop = (passage.token_indexes[index] for index in passage.runs[0])
         # A signature's first words may happen to fit, which is no sign of damage.
-        breaks = passage.reading.breaks
-        last_break = breaks[max(0, bisect.bisect_right(breaks, stop) - 1)]
-        if start < stop - FEWEST_WORDS < last_break <= stop and not is_word(passage.reading.tokens[last_break - 1]):
-            stop = last_break
-        return describe(Begin(passage.reading, start, 0.0, False), stop - start, CAUSES)
+        near = (end for end in reading.breaks if stop - FEWEST_WORDS < end <= stop)
+        stop = max((end for end in near if reading.tokens[end - 1] in canonical.TERMINATORS + '"'), default=stop)
+        return describe(Begin(reading, start, 0.0, False), stop - start, CAUSES)
 
 
 def _fitting_tokens(passage: Passage) -> int:

@@ -73,7 +73,7 @@ def _masked(keys: Keys, purpose: bytes, data: bytes) -> bytes:
 
 
 def _signs(typed: str) -> str:
-    return re.sub(r"[\W_]+", "", tidy(typed)).upper()
+    return re.sub(r"[\W_]+", "", tidy(typed)).upper().removeprefix("SERIAL").removeprefix("NUMBER")
 
 
 def fault(typed: str) -> RevealError | None:
@@ -96,7 +96,7 @@ def _decoded(signs: str) -> Serial:
 
 
 def parse(typed: str) -> list[Serial]:
-    """What was given as the serial, which may have come with a label, or with other serials."""
+    """What was given as the serial, which may have come with other words, or other serials."""
     found = search([tokens(typed)])
     return list(dict.fromkeys(found if fault(typed) else [_decoded(_signs(typed)), *found]))
 

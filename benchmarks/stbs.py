@@ -1,0 +1,80 @@
+"""STBS at its defaults: length, copying and speed. Then the experiments of its paper."""
+
+import statistics
+import time
+
+import markovify
+
+import stego
+from benchmarks import inputs, stbs_paper
+from benchmarks.measure import race, table
+from stego import envelope, registry
+from stego.methods.base import Options
+from stego.methods.stbs import StbsModel
+from stego.methods.stbs.wording import is_word, split
+from stego.models.file import ModelFile
+from stego.progress import Reporter
+from stego.text.capitals import Capitals
+from stego.training import detection, markov, read_corpus
+from stego.training.prose import plain_words
+
+MESSAGES = 60
+COVERS = 500
+LONGEST_COPY = 12  # words
+
+
+def runs(text: str) -> set[int]:
+    """A hash of each run of words that would be too long a copy. Search engines ignore case and punctuation."""
+    words = list(filter(is_word, split(text)))
+    return {hash(tuple(words[at : at + LONGEST_COPY + 1])) for at in range(len(words) - LONGEST_COPY)}
+
+
+def markovify_words(rival: markovify.Text, count: int) -> None:
+    while count > 0:
+        count -= len((rival.make_sentence() or "").split())
+
+
+def main() -> None:
+    corpus, model = read_corpus("nltk:movie_reviews"), stego.load_model("reviews")
+    hidden = [stego.hide(message, inputs.PASSPHRASE, model=model) for message in inputs.everyday(MESSAGES)]
+    covers = detection.covers(model, COVERS, Options(), Reporter())
+    published = runs(" ".join(corpus.documents))
+    original = statistics.mean(published.isdisjoint(runs(text)) for text in covers)
+    rows = [
+        [f"median cover of {MESSAGES} everyday messages, characters", statistics.median(len(h.text) for h in hidden)],
+        [f"of {COVERS} covers, those that copy no run of over {LONGEST_COPY} words", f"{original:.1%}"],
+    ]
+    table("STBS at its defaults", ["", "measured"], rows)
+
+    started = time.perf_counter()
+    built = markov.build(corpus, "reviews", Reporter())
+    building = time.perf_counter() - started
+
+    # markovify finds sentences by their capitals, so it is given the corpus as typed prose.
+    rival = markovify.Text(" ".join(Capitals(()).restore(plain_words(part)) for part in corpus.split()[0]))
+    first = hidden[0]
+    words = round(sum(c.characters for c in first.candidates) * len(first.text.split()) / len(first.text))
+    message = inputs.everyday(1)[0]
+    seconds = race(
+        {
+            "key": lambda: envelope.derive(inputs.PASSPHRASE, bytes(envelope.SALT_BYTES)),
+            "hide": lambda: stego.hide(message, inputs.PASSPHRASE, model=model),
+            "load": lambda: StbsModel(ModelFile.read(registry.BUNDLE / "reviews.safetensors")),
+        },
+        rounds=15,
+    ) | race({"markovify": lambda: markovify_words(rival, words)}, rounds=3, warm_up=False)
+    pairs = [
+        ("a whole best-of-60 hide", seconds["hide"], "its key derivation alone", seconds["key"]),
+        (f"markovify writing the candidates' {words:,} words", seconds["markovify"], "that hide", seconds["hide"]),
+        ("building the model from a corpus in memory", building, "loading it", seconds["load"]),
+    ]
+    table("STBS speed", ["", "seconds", "against", "seconds", "ratio"], ([*pair, pair[1] / pair[3]] for pair in pairs))
+
+    stbs_paper.experiments("Film reviews", corpus, StbsModel(built))
+    for title, sources in (("Tweets", ["nltk:twitter_samples"]), ("News", ["nltk:reuters", "nltk:abc"])):
+        corpus = read_corpus(sources)
+        stbs_paper.experiments(title, corpus, StbsModel(markov.build(corpus, title, Reporter())))
+
+
+if __name__ == "__main__":
+    main()
