@@ -79,7 +79,7 @@ def reveal(
     with _refusing():
         check.paste(text)
         _check_words(passphrase, topic, label)
-        check.optional_text(serial, "serial", limits.SERIAL_CHARACTERS)
+        check.optional_text(serial, "serial", 2 * limits.SERIAL_CHARACTERS)  # room for line breaks
     queue = Queue.GPU if topic or method == "llm" else Queue.CPU
     job = Job(kind=Kind.REVEAL, queue=queue, label=label, keep=keep)
     arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}

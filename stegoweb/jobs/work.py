@@ -51,10 +51,11 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, *
 
 
 def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: str | None, **options: Any) -> Fields:
+    # Each model that is tried in vain can cost a dozen key derivations.
+    likeliest = "stbs" if options["serial"] else "llm" if options["topic"] else None
+    progress = options["progress"]
     models = (
-        [_named(model, options["progress"])]
-        if model
-        else catalog.models_to_try(method=method, progress=options["progress"])
+        [_named(model, progress)] if model else catalog.models_to_try(method=method, first=likeliest, progress=progress)
     )
     revealed = stego.reveal_details(text, passphrase, method=method, model=models, **options)
     if entry := catalog.by_digest(revealed.model):

@@ -17,8 +17,10 @@ def press(page, name):
 
 
 def cover(page):
-    field = page.get_by_label("Cover text")
-    expect(field).not_to_be_editable(timeout=300_000)
+    field, alert = page.get_by_label("Cover text"), page.get_by_role("alert")
+    field.or_(alert).wait_for(timeout=300_000)  # The first use of the LLM downloads it.
+    assert alert.all_inner_texts() == []
+    expect(field).not_to_be_editable()
     return field.input_value()
 
 

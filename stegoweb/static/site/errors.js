@@ -1,7 +1,7 @@
 // Shows refusals beside their fields, as the server does for a form that is sent without scripts.
 
 export function clearErrors(form) {
-  for (const list of form.querySelectorAll(".errorlist")) list.remove();
+  for (const note of form.querySelectorAll(".errorlist")) note.remove();
   for (const control of form.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
 }
 
@@ -13,21 +13,21 @@ export function showErrors(form, errors) {
 }
 
 function showError(form, name, message) {
-  const list = Object.assign(document.createElement("ul"), { className: "errorlist", id: `id_${name}_error` });
-  list.setAttribute("role", "alert");
-  list.appendChild(document.createElement("li")).textContent = message;
+  const note = Object.assign(document.createElement("p"), { className: "errorlist", id: `id_${name}_error` });
+  note.setAttribute("role", "alert");
+  note.textContent = message;
 
   const control = form.querySelector(`[name="${CSS.escape(name)}"]:enabled`);
   if (!control) {
-    list.classList.add("nonfield");
-    list.tabIndex = -1;
-    form.prepend(list);
-    return list;
+    note.classList.add("nonfield");
+    note.tabIndex = -1;
+    form.prepend(note);
+    return note;
   }
-  (control.closest(".joined, .choice") ?? control.closest(".upload")?.lastElementChild ?? control).after(list);
+  (control.closest(".joined, .choice") ?? control.closest(".upload")?.lastElementChild ?? control).after(note);
   control.closest("details")?.setAttribute("open", "");
   control.setAttribute("aria-invalid", "true");
   const described = new Set(control.getAttribute("aria-describedby")?.split(" "));
-  control.setAttribute("aria-describedby", [...described.add(list.id)].join(" "));
+  control.setAttribute("aria-describedby", [...described.add(note.id)].join(" "));
   return control;
 }
