@@ -1,6 +1,7 @@
 from typing import Any
 
 from allauth.account import forms as allauth
+from allauth.account.fields import PasswordField
 from django import forms
 from django.contrib.auth.models import User
 
@@ -55,7 +56,7 @@ class KeepForm(forms.Form):
         label="Keep my history for",
         choices=[(1, "One day"), (7, "One week"), (30, "30 days"), (365, "One year"), (0, "As long as I like")],
         coerce=lambda days: int(days) or None,
-        help_text="Older jobs are deleted for good, also those that you have now.",
+        help_text="Older jobs are deleted for good, including those that you have now.",
     )
 
 
@@ -73,8 +74,8 @@ class TokenForm(UserForm):
             raise forms.ValidationError(f"You have {tokens.PER_USER} tokens already. Revoke one first.")
 
 
-class DeleteForm(UserForm):
-    password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+class DeleteForm(Plain, UserForm):
+    password = PasswordField(label="Password", autocomplete="current-password")
 
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):

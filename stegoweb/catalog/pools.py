@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections.abc import Iterable
 
 from django.db import transaction
@@ -11,6 +12,9 @@ import stego
 from stego.text.canonical import canonical, tidy
 
 from .models import POOL_STRINGS, START_CHARACTERS, Pool, Start
+
+# In prose, a space follows a comma.
+_COLUMNS = re.compile(r"""\t|[,;](?![\s"']|$)""")
 
 
 def clean(text: str, model: stego.Model) -> str:
@@ -32,6 +36,8 @@ def parse(listing: str, model: stego.Model) -> tuple[list[str], list[str]]:
     texts, complaints = [], []
     for number, line in lines:
         try:
+            if _COLUMNS.search(line):
+                raise stego.InputError("This looks like several columns. Keep only the one with the strings.")
             texts.append(clean(line, model))
         except stego.InputError as error:
             complaints.append(f"Line {number}, “{line[:60]}”: {error}")
@@ -41,7 +47,7 @@ def parse(listing: str, model: stego.Model) -> tuple[list[str], list[str]]:
 def _cell(line: str) -> str:
     """A spreadsheet saves empty columns as separators, and may put a cell in quotes."""
     line = tidy(line[: 10 * START_CHARACTERS]).strip()
-    bare = line.rstrip(",; ")
+    bare = line.rstrip(",; \t")
     if len(bare) > 1 and bare[0] == bare[-1] == '"' and '"' not in bare[1:-1].replace('""', ""):
         return next(csv.reader([bare]))[0].strip()
     return bare

@@ -65,14 +65,16 @@ def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:
     return model
 
 
-def models_to_try(*, method: str | None = None, progress: Callback | None = None) -> Iterator[stego.Model]:
+def models_to_try(
+    *, method: str | None = None, first: str | None = None, progress: Callback | None = None
+) -> Iterator[stego.Model]:
     """Every model that a text may come from, retired ones too, each loaded only when its turn comes.
 
-    A pretrained model is fetched only if an admin or a hide has already brought it to another of the site's workers.
+    Those of the method `first` lead. A pretrained model is fetched only if another of the site's workers has had it.
     """
     here = {info.name for info in stego.list_models() if info.installed}
     entries = LanguageModel.objects.filter(method=method) if method else LanguageModel.objects.all()
-    for entry in entries.order_by(*_CHEAPEST_FIRST):
+    for entry in sorted(entries.order_by(*_CHEAPEST_FIRST), key=lambda entry: entry.method != first):
         if entry.installed or entry.name in here:
             yield load(entry, progress)
 

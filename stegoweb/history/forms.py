@@ -7,7 +7,7 @@ from .listing import CURSOR
 
 
 class FilterForm(forms.Form):
-    search = forms.CharField(required=False, widget=forms.SearchInput({"placeholder": "Search labels and texts"}))
+    search = forms.CharField(required=False, widget=forms.SearchInput({"placeholder": "Label or text"}))
     kind = forms.ChoiceField(required=False, choices=[("", "Any kind"), ("hide", "Hides"), ("reveal", "Reveals")])
     method = forms.ChoiceField(required=False, choices=[("", "Any method"), *Method.choices])
     state = forms.ChoiceField(required=False, choices=[("", "Any state"), *State.choices])

@@ -16,8 +16,8 @@ from stegoweb.catalog.models import POOL_STRINGS, LanguageModel
 from . import orders
 
 METHODS = [
-    ("clls", "CLLS: a character LSTM, which takes minutes or hours to train"),
-    ("stbs", "STBS: Markov diagrams of words, built in seconds"),
+    ("clls", "CLLS: minutes or hours to train"),
+    ("stbs", "STBS: seconds to train"),
 ]
 PRESETS = [
     ("default", "Default: the best covers"),
@@ -28,7 +28,7 @@ PRESETS = [
 
 
 def megabytes(size: int) -> str:
-    return f"{size / 1e6:,.1f} MB".replace(".0 ", " ")
+    return f"{size / 1e6:.3g} MB" if 10**5 <= size < 10**9 else f"{size:,} bytes"
 
 
 class FilesInput(forms.FileInput):

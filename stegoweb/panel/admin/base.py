@@ -56,6 +56,15 @@ class Listing(admin.ModelAdmin):
         """Django would list every row that goes with these, which may be a hundred thousand jobs."""
         return [], {}, set(), []
 
+    def get_action_choices(self, request: HttpRequest, default_choices: Any = None) -> Any:
+        return super().get_action_choices(request, [("", "Choose")])
+
+    def log_change(self, *args: Any) -> Any:
+        """Django's log of changes would keep a person's name after their account is deleted."""
+
+    def log_deletions(self, *args: Any) -> Any:
+        """Nor are deletions logged."""
+
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         heading = {"title": capfirst(self.opts.verbose_name_plural), "lede": self.lede}
         return super().changelist_view(request, heading | (extra_context or {}))

@@ -35,6 +35,7 @@ def _to_page(entry: LanguageModel) -> HttpResponse:
 class ModelListing(Listing):
     allows = ()
     lede = "The hide form offers those that are enabled. All of them reveal."
+    ordering = ["method", "-is_default", "pk"]
     change_list_template = "panel/models.html"
     list_display = ["name", "method", "status", "source", "file_size", "held_out", "detected", "uses"]
 

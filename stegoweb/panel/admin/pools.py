@@ -112,7 +112,7 @@ class StartListing(Listing):
         if not pk.isdecimal():
             return redirect("admin:catalog_pool_changelist")
         pool = get_object_or_404(Pool, pk=pk[:18])
-        lede = f"A pool of {pool.model}. A string's priority drops with each use, and recovers over some weeks."
+        lede = f"A pool of the model {pool.model}. A string's priority drops with each use, and slowly recovers."
         return super().changelist_view(request, {"title": pool.name, "lede": lede, "pool": pool})
 
     def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:

@@ -6,6 +6,7 @@ from django.test import Client
 
 from stegoweb.accounts import tokens
 from stegoweb.api.urls import api
+from stegoweb.catalog.models import LanguageModel
 from stegoweb.jobs.models import Job
 
 ORDER = {"secret": "Meet at nine.", "passphrase": "plum river", "candidates": 4}
@@ -59,6 +60,17 @@ def test_a_secret_comes_back_as_it_went_in(result, options, secret):
     assert (hidden["state"], hidden["method"], hidden["secret"]) == ("succeeded", options["method"], None)
     revealed = result("reveal", text=hidden["text"], serial=hidden["serial"])
     assert {key: revealed[key] for key in ("secret", "secret_base64") if revealed[key]} == secret
+
+
+def test_a_pretrained_model_that_an_admin_installed(person, finish, result):
+    entry = LanguageModel.objects.get(name="smollm2-135m")
+    person("root", is_staff=True).post(f"/admin/catalog/languagemodel/{entry.pk}/do/install/")
+    if (job := finish(Job.objects.get())).error_code == "ModelMissingError":
+        pytest.skip(job.error)
+    entry.refresh_from_db()
+    assert entry.installed
+    hidden = result("hide", secret="At nine.", method="llm", topic="a note about the garden")
+    assert result("reveal", text=hidden["text"], topic="A note about the garden")["secret"] == "At nine."
 
 
 def test_a_failure_says_why(result):

@@ -2,6 +2,7 @@ import re
 
 import pytest
 from django.contrib import admin as django_admin
+from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
 
 from stegoweb.accounts import invitations
@@ -99,4 +100,4 @@ def test_an_admin_deletes_others_but_cannot_unmake_themselves(admin, ada, privat
         admin.post(f"/admin/auth/user/{user.pk}/change/", {})
         admin.post(f"/admin/auth/user/{user.pk}/delete/", {"post": "yes"})
     assert list(User.objects.values_list("username", "is_staff")) == [("root", True)]
-    assert not Job.objects.exists()
+    assert not Job.objects.exists() and not LogEntry.objects.exists()

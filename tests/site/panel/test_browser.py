@@ -54,7 +54,7 @@ def test_from_the_first_admin_to_a_retired_model(tmp_path, new_page):
 
         start_hide(ada, site.url, SECRET, method="CLLS")
         ada.get_by_label("Model").select_option("village")
-        ada.get_by_label("Pool").select_option("Mornings")
+        ada.get_by_label("Start strings").select_option("Mornings")
         press(ada, "Hide")
         text = cover(ada)
         assert text.startswith(START)

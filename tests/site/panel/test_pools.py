@@ -58,6 +58,11 @@ def test_a_refused_string_is_named_with_its_line_and_nothing_is_lost(admin, pool
     assert strings(pool) == []
 
 
+@pytest.mark.parametrize("line", ["It was a day,remarks", '"It was, he said";note', "It was a day\tnote"])
+def test_a_second_column_is_not_taken_for_words(admin, pool, line):
+    assert "several columns" in save(admin, pool, strings=line).text
+
+
 def test_a_pool_has_a_limit(admin, pool, monkeypatch):
     monkeypatch.setattr(pools, "POOL_STRINGS", 2)
     assert "This list has 3" in save(admin, pool, strings="\n".join(LINES)).text

@@ -20,7 +20,7 @@ export function drawCurve(svg, losses) {
     shape("text", { x: LEFT - 8, y: y(level) + 4, "text-anchor": "end" }, level.toFixed(2)),
   ]);
   const bestEpoch = losses.indexOf(best);
-  const summary = `Best: ${best.toFixed(3)}, after epoch ${bestEpoch + 1} of ${losses.length}`;
+  const summary = `Best: ${best.toFixed(3)}, after epoch ${bestEpoch + 1}`;
   svg.setAttribute("aria-label", summary);
   svg.replaceChildren(
     ...grid,
