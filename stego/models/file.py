@@ -54,7 +54,10 @@ class ModelFile:
         """Whole or not at all."""
         partial = path.with_name(f"{path.name}.partial")
         try:
+            partial.touch()
+            mode = partial.stat().st_mode  # safetensors would leave it readable by its owner alone
             safetensors.numpy.save_file(self.tensors, partial, {"stego": self._json})
+            partial.chmod(mode)
             partial.replace(path)
         except (OSError, safetensors.SafetensorError) as error:
             raise ModelError(f"Cannot write the model file {path}: {error}.") from None

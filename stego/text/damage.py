@@ -21,6 +21,9 @@ class Finding:
 def describe(begin: Begin, fitted: int, causes: str, field: str | None = "passphrase") -> RevealError:
     """`fitted` tokens from `begin` on fit the model. `causes` names what else may be wrong: "the passphrase"."""
     tokens, stop = begin.reading.tokens, begin.index + fitted
+    # A signature's first words may fit as well.
+    ends = (at for at in begin.reading.breaks if max(begin.index, stop - FEWEST_WORDS) < at <= stop)
+    stop = next((at for at in ends if _ends_sentence(tokens[at - QUOTED_TOKENS : at])), stop)
     end = begin.reading.paragraph_end(max(begin.index, stop - 1))
     if _ends_sentence(tokens[begin.index : stop]) and fitted >= FEWEST_WORDS:
         advice = "If so, the text was changed or lost its last sentences: ask for it again."

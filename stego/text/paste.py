@@ -18,9 +18,9 @@ from stego.text.canonical import PAUSES, TERMINATORS, TOKEN, fold, tidy
 MOST_BEGINS = 100
 FEWEST_WORDS = 14  # no cover is shorter
 FAMILIAR_TOKENS = 3
-FAMILIAR_BONUS = 3.0
+FAMILIAR_BONUS = 2.5
 UNLIKELY = 5.0
-_SETS_OFF = re.compile(r"""[]:`>*_\t|]|\s\s|(?:^|\s)["'(-]""")  # what stands between a label and a message
+_SETS_OFF = re.compile(r"""[]:`>*_|]|(?:^|\s)["'(-]""")  # what stands between a label and a message
 
 
 @dataclass(eq=False)
@@ -48,7 +48,7 @@ class Begin:
 
     def doubt_after(self, rank: int) -> float:
         """The doubt that the payload begins here after the model's first, second or third word count."""
-        return self.doubt + rank - FAMILIAR_BONUS * (self.familiar and rank == 0)
+        return self.doubt + 0.6 * rank - FAMILIAR_BONUS * (self.familiar and rank == 0)
 
 
 def opening_key(folded_tokens: Sequence[str]) -> str:
@@ -80,13 +80,24 @@ class Paste:
         """The likeliest places for a cover's first word, best first."""
 
         def places() -> Iterator[Begin]:
-            for number, reading in enumerate(self.readings(known)):
+            for reading, penalty in _weighed(self.readings(known), known):
                 for index, doubt in reading.doubts.items():
                     hint = opening_key(reading.folded[index : index + FAMILIAR_TOKENS]) in familiar
                     if hint or doubt < 2 * UNLIKELY:
-                        yield Begin(reading, index, doubt + 0.4 * number, hint)
+                        yield Begin(reading, index, doubt + penalty, hint)
 
         return heapq.nsmallest(MOST_BEGINS, places(), key=lambda begin: begin.doubt_after(0))
+
+
+def _weighed(readings: list[Reading], known: Callable[[str], bool]) -> list[tuple[Reading, float]]:
+    """Each with its doubt. Breaking or joining words wrongly makes ones that do not exist."""
+    if len(readings) == 1:
+        return [(readings[0], 0.0)]
+    strange = [sum(not known(reading.folded[index]) for index in reading.doubts) for reading in readings]
+    return [
+        (reading, min(UNLIKELY, 0.4 * number + 1.5 * (count - min(strange))))
+        for number, (reading, count) in enumerate(zip(readings, strange, strict=True))
+    ]
 
 
 def placings(begins: Sequence[Begin], counts: Sequence[int]) -> list[tuple[Begin, int]]:
@@ -134,7 +145,9 @@ def _doubt(before: list[str], gap: str, word: str) -> float:
 
 def _close(reading: Reading, paragraph: list[tuple[int, float]]) -> None:
     """Covers come early in a paragraph, and leave enough of it to be one."""
-    for place, (index, doubt) in enumerate(paragraph):
-        reading.doubts[index] = doubt + math.log2(1 + place / 10) + 1.5 * (len(paragraph) - place < FEWEST_WORDS)
+    place = 0  # words since the start, or since a date or time
+    for number, (index, doubt) in enumerate(paragraph):
+        reading.doubts[index] = doubt + math.log2(1 + place / 4) + 1.5 * (len(paragraph) - number < FEWEST_WORDS)
+        place = 0 if reading.tokens[index][0].isdigit() else place + 1
     reading.breaks.append(len(reading.tokens))
     paragraph.clear()

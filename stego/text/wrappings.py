@@ -1,6 +1,8 @@
 """Undo what mail, chat, web pages and terminals put into a text, and find its lines."""
 
+import bisect
 import html
+import itertools
 import json
 import quopri
 import re
@@ -15,11 +17,11 @@ _LINE_TAG = re.compile(r"</?(?:br|p|div|li|tr|td|h[1-6]|blockquote|pre)\b[^<>]*>
 _OTHER_TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _JSON_ESCAPES = re.compile(r"""(?:\\u[0-9A-Fa-f]{4}|\\[nrt"])+""")
-_SOFT_BREAK = re.compile(r"^.{60,75}(?<!=)=\r?$", re.MULTILINE)  # as in the source of a mail
+_MAIL_SOURCE = re.compile(r"^.{60,75}(?<!=)=\r?$|=20\r?$|=[C-F][0-9A-F]=[89AB][0-9A-F]", re.MULTILINE)
 # Typographic marks that were saved as UTF-8 and then read as Windows-1252.
 _GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "‘’“–—…\ufeff\xa0”"}
 _GARBLED_MARK = re.compile("|".join(_GARBLED))
-_REPLY_MARKS = re.compile(r"^(?:> ?)+")
+_REPLY_MARKS = re.compile(r"(?:> ?)++(?=\S)")
 _CHAT_STAMP = re.compile(
     r"\W{0,4}[\d/., -]{0,14}\d:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?[\d/., ]{0,14}[]) -]+([^:]{1,40}): "
 )
@@ -28,13 +30,20 @@ _LAST_WORD = re.compile(rf"({WORD.pattern})(-?)$")
 
 def lines(text: str) -> list[str]:
     """The lines as a reader would see them."""
-    if _SOFT_BREAK.search(text):
+    if _MAIL_SOURCE.search(text):
         text = quopri.decodestring(text.encode(errors="replace")).decode(errors="replace")
     text = _GARBLED_MARK.sub(lambda found: _GARBLED[found[0]], _TERMINAL_COLOUR.sub("", text))
-    text = _OTHER_TAG.sub("", _LINE_TAG.sub("\n", _UNSEEN_ELEMENT.sub("", text)))
+    if "</" in text or _LINE_TAG.search(text):  # otherwise <jo> is more likely a name
+        text = _OTHER_TAG.sub("", _LINE_TAG.sub("\n", _UNSEEN_ELEMENT.sub("", text)))
     text = _ENTITY.sub(lambda found: html.unescape(f"&{found[1]};"), text)
-    text = _JSON_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text)
-    return _without_repeated_stamps([_REPLY_MARKS.sub("", line) for line in text.splitlines()])
+    text = _JSON_ESCAPES.sub(lambda found: json.loads(f'"{found[0]}"'), text.replace('": "', "\n"))
+    return _without_repeated_stamps(_without_reply_marks(text.splitlines()))
+
+
+def _without_reply_marks(rows: list[str]) -> list[str]:
+    """Only what all the quoted lines share: a space after that may be the one between two words."""
+    marks = min((found[0] for row in rows if (found := _REPLY_MARKS.match(row))), key=len, default="")
+    return [row.removeprefix(marks) for row in rows]
 
 
 def _without_repeated_stamps(rows: list[str]) -> list[str]:
@@ -47,15 +56,15 @@ def _without_repeated_stamps(rows: list[str]) -> list[str]:
 
 
 def width(rows: list[str]) -> int:
-    """The length of line that holds most of the text."""
-    counts = Counter(map(len, rows))
-    return max(counts, key=lambda length: length * counts[length], default=0)
+    """The length of line that the median character is on."""
+    lengths = sorted(map(len, rows)) or [0]
+    return lengths[bisect.bisect_left(list(itertools.accumulate(lengths)), sum(lengths) / 2)]
 
 
 def unfolded(rows: list[str]) -> list[str]:
     """As if a terminal had cut the lines at a fixed column, whatever stood there."""
     full = width(rows)
-    return "".join(row if len(row) == full else row + "\n" for row in rows).splitlines()
+    return "".join(row if len(row) == full else row + "\n" for row in rows if row).splitlines()
 
 
 def mended(rows: list[str], known: Callable[[str], bool]) -> list[str]:

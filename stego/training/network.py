@@ -62,13 +62,17 @@ def fit(
         optimiser, lambda step: min((step + 1) / (0.02 * last + 1), 1 - step / last) if preset.annealed else 1.0
     )
     offsets = torch.arange(preset.window + 1, device=device)
+    # Twice as fast on a CPU that has the instructions, and far slower on one that has not.
+    halved = device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
     best, best_weights = math.inf, network.state_dict()
     for epoch in range(1, preset.epochs + 1):
         network.train()
         for step in range(steps):
             batch = data[torch.randint(len(data) - preset.window, (preset.batch, 1), device=device) + offsets].long()
             optimiser.zero_grad()
-            bits_per_character(network(batch[:, :-1]), batch).backward()
+            with torch.autocast("cpu", torch.bfloat16, enabled=halved):
+                loss = bits_per_character(network(batch[:, :-1]), batch)
+            loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimiser.step()
             schedule.step()

@@ -170,7 +170,7 @@ class CllsModel(Model):
         passage = self._passage(begin, devices.CPU)
         strangers = np.flatnonzero(self.alphabet.encode(passage.text) == grammar.NONE)
         end = 0
-        for words in sorted(self.word_counts):
+        for words in sorted(self.word_counts)[: 1 if begin.familiar else None]:
             if (skip := passage.skip(words)) is None:
                 end = end or int(strangers[0] if len(strangers) else len(passage.text))
                 break
