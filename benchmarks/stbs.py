@@ -60,9 +60,9 @@ def main() -> None:
             "key": lambda: envelope.derive(inputs.PASSPHRASE, bytes(envelope.SALT_BYTES)),
             "hide": lambda: stego.hide(message, inputs.PASSPHRASE, model=model),
             "load": lambda: StbsModel(ModelFile.read(registry.BUNDLE / "reviews.safetensors")),
-        },
-        rounds=15,
-    ) | race({"markovify": lambda: markovify_words(rival, words)}, rounds=3, warm_up=False)
+            "markovify": lambda: markovify_words(rival, words),
+        }
+    )
     pairs = [
         ("a whole best-of-60 hide", seconds["hide"], "its key derivation alone", seconds["key"]),
         (f"markovify writing the candidates' {words:,} words", seconds["markovify"], "that hide", seconds["hide"]),

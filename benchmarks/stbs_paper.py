@@ -18,6 +18,7 @@ from stego.training import Corpus, detection
 
 COVERS = 80
 SECRET_BYTES = 25
+DETECTED_CHARACTERS = 230  # of each text, so that the rows compare and the held-out tweets suffice
 BITS = (1, 2, 3, 4)
 
 
@@ -39,21 +40,20 @@ def perplexity(model: StbsModel, text: str) -> float:
     return float(2 ** (-np.log2(model.chain.probabilities(REST, path)).sum() / sum(map(is_word, words))))
 
 
-def row(corpus: Corpus, model: StbsModel, label: str, writer: StbsModel, options: Options) -> list[object]:
+def row(human: list[str], model: StbsModel, label: str, writer: StbsModel, options: Options) -> list[object]:
     draft(writer, options)
     started = time.process_time()
     drafts = [draft(writer, options) for _ in range(COVERS)]
     seconds = time.process_time() - started
     texts = [made.text for made in drafts]
     serials = sum(len((made.serial or "").replace("-", "")) for made in drafts)
-    human = detection.human_passages(corpus.split()[1], list(map(len, texts)))
-    enough = len(human) >= detection.FEWEST_TEXTS
+    beginnings = [text[:DETECTED_CHARACTERS] for text in texts[: len(human)]]
     perplexities = [perplexity(model, text) for text in texts]
     return [
         label,
         options.bits or "",
         f"{statistics.mean(perplexities):.1f} ± {statistics.stdev(perplexities):.1f}",
-        f"{detection.accuracy(human, texts[: len(human)]):.0%} of {2 * len(human)}" if enough else "too little text",
+        f"{detection.accuracy(human, beginnings):.0%}",
         1000 * 50 * seconds / sum(len(text.split()) for text in texts),
         f"{8 * SECRET_BYTES * COVERS / (7 * (sum(map(len, texts)) + serials)):.1%}",
         serials // COVERS,
@@ -62,12 +62,15 @@ def row(corpus: Corpus, model: StbsModel, label: str, writer: StbsModel, options
 
 def experiments(title: str, corpus: Corpus, model: StbsModel) -> None:
     baseline = blind(model)
+    passages = detection.human_passages(corpus.split()[1], [int(1.1 * DETECTED_CHARACTERS)] * COVERS)
+    human = [passage[:DETECTED_CHARACTERS] for passage in passages]
     cases = [
         ("default, best of 60", model, Options()),
         *(("text carries, best of 60", model, Options(bits=bits)) for bits in BITS),
         *(("optimal", model, Options(bits=bits, optimal=True)) for bits in BITS),
         *(("ignoring probability", baseline, Options(bits=bits, candidates=1)) for bits in BITS),
     ]
-    columns = ["mode", "b", "perplexity", "TF-IDF detection", "ms per 50 words", "rate with serial", "serial's length"]
+    detected = f"TF-IDF detection ({2 * len(human)} texts, first {DETECTED_CHARACTERS} characters)"
+    columns = ["mode", "b", "perplexity", detected, "ms per 50 words", "rate with serial", "serial's length"]
     heading = f"STBS beside its paper: {title.lower()}, {COVERS} covers of {SECRET_BYTES} random bytes"
-    table(heading, columns, (row(corpus, model, *case) for case in cases))
+    table(heading, columns, (row(human, model, *case) for case in cases))

@@ -102,12 +102,11 @@ class Reader:
         self, serial: serials.Serial, passage: Passage, locate: Callable[[int], Place | None], keys: Keys, count: int
     ) -> bytes:
         number = serial.number(keys)
-        place = locate(number.lead) if count <= MOST_SEALED else None  # a wrong key asks for any amount
+        most = len(serial.rest) or MOST_SEALED
+        place = locate(number.lead) if count <= most else None  # a wrong key asks for any amount
         if place is None or place[1] == NONE:
             return b""
         index, state = place
-        if serial.rest:
-            count = min(count, len(serial.rest))
         data = self._coders.reader(state, passage.symbols[index:], number.bits, bool(serial.rest)).read(count)
         return number.relabel(keys, difference(data, serial.rest) if serial.rest else data)
 
