@@ -28,7 +28,7 @@ SOURCES = {
         271_165_108,
         "Pretrained SmolLM2 with 135 million weights",
         308,
-        "d0fae2a133742ff2296659f870bc7dcd",
+        "5a40dac7ff50438a242e757bf109810c",
     ),
     "smollm2-360m": Source(
         "HuggingFaceTB/SmolLM2-360M-Instruct",
@@ -36,7 +36,7 @@ SOURCES = {
         725_779_468,
         "Pretrained SmolLM2 with 360 million weights: reads better, runs slower",
         290,
-        "274c957f4ae6766620125f2bdfa1af1b",
+        "52adb215ef92f847abe1793f2c14ad76",
     ),
 }
 

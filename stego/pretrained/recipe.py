@@ -15,18 +15,13 @@ WORD_COUNTS = (3, 10, 30)
 
 # Covers continue a blog post: asked in a chat, the model writes like an assistant. The preface sets a voice and gives
 # no details, because those would turn up in every cover.
+PREFACE = (
+    "Posted in Everyday Life\n\nIt was a pretty ordinary week, but one thing is worth writing down before I forget"
+)
 PROMPTS: dict[str, list[int | str]] = {
-    "cover": [
-        DOCUMENT,
-        "Posted in Everyday Life\n\nIt was a pretty ordinary week, but one thing is worth writing down before I forget. "
-        "It's not much of a story, I know.\n\nHere's what happened.",
-    ],
-    "before_topic": [
-        DOCUMENT,
-        "Notes from home\n\nSorry it's been so long since my last post. Things have been busy here, and I haven't had "
-        "much time to write. Anyway, here's today's topic:",
-    ],
-    "after_topic": [".\n\nHi there!"],
+    "cover": [DOCUMENT, f"{PREFACE}. It's not much of a story, I know.\n\nHere's what happened."],
+    "before_topic": [DOCUMENT, f"{PREFACE}:"],
+    "after_topic": [".\n\nHere's how it went."],
     "secret": [
         DOCUMENT,
         "Private messages:\n\nRunning late, see you at 6.",
@@ -37,7 +32,21 @@ PROMPTS: dict[str, list[int | str]] = {
     ],
 }
 
-# Three words that settle a subject: every choice of one word from each part.
+# The second word never follows the first. They begin an assistant's patter, or a quotation, whose marks are barred.
+UNWANTED_PAIRS = (
+    "feel Feel | free",
+    "any further | questions concerns",
+    "help assist | you",
+    "this that | helps",
+    "can | help assist",
+    "here | to",
+    "language | model",
+    "as | follows",
+    "the | following",
+    "said says say saying asked replied thought yelled shouted whispered | ,",
+)
+
+# Three words that settle a subject.
 STARTS = (
     "My | sister brother mom dad aunt uncle cousin neighbor friend boss roommate grandmother | called came decided has",
     "My | laptop phone bike car watch printer camera | broke stopped started finally",
@@ -73,6 +82,16 @@ def tensors(tokeniser: Tokeniser) -> dict[str, np.ndarray]:
         runs = [[part] if isinstance(part, int) else tokeniser.encode(part.encode()) for part in parts]
         return np.concatenate(runs).astype(np.int32)
 
-    starts = (" ".join(words) for row in STARTS for words in product(*(part.split() for part in row.split("|"))))
-    prompts = {f"prompt.{name}": encoded(parts) for name, parts in PROMPTS.items()}
-    return prompts | {"starts": from_lines(starts), "word_counts": np.array(WORD_COUNTS, np.uint8)}
+    def token(word: str) -> int:
+        return tokeniser.encode((" " * word.isalpha() + word).encode())[-1]
+
+    return {f"prompt.{name}": encoded(parts) for name, parts in PROMPTS.items()} | {
+        "starts": from_lines(map(" ".join, _choices(STARTS))),
+        "unwanted_pairs": np.array([list(map(token, pair)) for pair in _choices(UNWANTED_PAIRS)], np.int32),
+        "word_counts": np.array(WORD_COUNTS, np.uint8),
+    }
+
+
+def _choices(rows: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """Every choice of one word from each part of a row."""
+    return [words for row in rows for words in product(*(part.split() for part in row.split("|")))]

@@ -28,8 +28,8 @@ _KINDS = {
 def converted(path: Path) -> dict[str, np.ndarray]:
     model = json.loads(path.read_bytes())["model"]
     ids: dict[str, int] = model["vocab"]
-    spelling = _spelling()
-    pieces = [bytes(spelling[letter] for letter in name) for name in sorted(ids, key=ids.__getitem__)]
+    byte_of = spelling()
+    pieces = [bytes(byte_of[letter] for letter in name) for name in sorted(ids, key=ids.__getitem__)]
     pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
     return tensors(pieces, [(ids[left], ids[right]) for left, right in pairs])
 
@@ -47,7 +47,7 @@ def tensors(pieces: list[bytes], merges: list[tuple[int, int]]) -> dict[str, np.
     return made | {"kinds": kinds}
 
 
-def _spelling() -> dict[str, int]:
+def spelling() -> dict[str, int]:
     """tokenizer.json writes a byte that has no visible character as one from U+0100 on."""
     visible = [*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100)]
     hidden = [byte for byte in range(256) if byte not in visible]

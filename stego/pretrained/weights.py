@@ -26,7 +26,7 @@ NAMES = {
 
 
 def converted(path: Path) -> Iterator[tuple[float, dict[str, np.ndarray]]]:
-    """One tensor at a time, with the fraction of the file that is done. Raises ValueError or KeyError for another model.
+    """One tensor at a time, with the fraction of the file that is done.
 
     safetensors cannot hand bfloat16 to numpy, and torch takes longer to import than this takes to run.
     """

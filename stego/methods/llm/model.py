@@ -92,9 +92,11 @@ class LlmModel(Model):
         return reading.guesses(self._begins(paste), self.counts, self._follower(options), report)
 
     def diagnose(self, paste: Paste, options: Options) -> Finding | None:
-        follow = self._follower(options)
-        for begin in self._begins(paste)[:DIAGNOSED_BEGINS]:
-            if found := diagnosis.finding(begin, follow(begin), self.tokeniser, self.counts, bool(options.topic)):
+        follow, begins = self._follower(options), self._begins(paste)
+        if begins and (found := diagnosis.lost_case(begins[0])):
+            return found
+        for begin in begins[:DIAGNOSED_BEGINS]:
+            if found := diagnosis.finding(begin, follow(begin), self.counts, bool(options.topic)):
                 return found
         return None
 

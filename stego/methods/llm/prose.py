@@ -28,8 +28,6 @@ TAIL_MARGIN = 2 * NAT  # how near the best of all logits a word's tail must be
 REPEAT = 5  # no run of this many tokens comes twice
 RECENT = 96  # tokens within which a long word is less likely to come again
 LONG_WORD = 6  # bytes, with its space
-# With a comma after them the model would go on to a quotation, whose marks it may not write.
-BEFORE_SPEECH = frozenset({b" said", b" says", b" say", b" saying", b" asked", b" replied", b" thought", b" yelled"})
 
 
 class Kind(IntEnum):
@@ -66,6 +64,7 @@ class Rules:
         self.staleness: int = file.setting("staleness", int, 0, 16 * NAT)
         self.exponentials = transformer.exponentials(file).astype(np.int64)
         self.stops = np.flatnonzero(self.kinds == Kind.STOP)
+        self.unwanted = file.tensor("unwanted_pairs", np.int32, (None, 2), 0, len(self.kinds) - 1)
         self._bars: dict[frozenset[Kind], np.ndarray] = {}
         if not {Kind.CAPITAL, Kind.STOP} <= set(self.kinds.tolist()):
             raise invalid("tensor 'kinds'")
@@ -108,7 +107,7 @@ class Prose:
             return WORDS
         if self._sentence_words >= LONGEST_SENTENCE:
             return frozenset({Kind.STOP})
-        kinds = WORDS if last in BEFORE_SPEECH else WORDS | {Kind.COMMA}
+        kinds = WORDS | {Kind.COMMA}
         if self._sentence_words >= SHORTEST_SENTENCE:
             kinds |= {Kind.STOP}
         if last.lstrip().isalpha() and not word_ended:
@@ -138,5 +137,7 @@ class Prose:
         recent = {token for token in self.tokens[-RECENT:] if len(pieces[token]) >= LONG_WORD}
         scores[[token for token in recent if rules.kinds[token] == Kind.SMALL]] -= rules.staleness
         stutters = self.tokens[-2:] if self.tokens[-3:-2] == self.tokens[-1:] else self.tokens[-1:]  # "a bit a bit"
-        scores[stutters + self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])] -= AVOIDED
+        repeats = self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])
+        unwanted = rules.unwanted[rules.unwanted[:, 0] == self.tokens[-1], 1].tolist() if self.tokens else []
+        scores[stutters + repeats + unwanted] -= AVOIDED
         return scores

@@ -14,6 +14,7 @@ from stego.methods.llm.prose import LEAD_TOKENS, MOST_TOKENS, Prose, Rules
 from stego.progress import Reporter
 from stego.text.paste import Begin, placings
 
+FIRST_TOKENS = 18  # enough to drop most texts that the model did not write
 TOKENS_AT_ONCE = 36
 PLAIN_TOKENS = 16  # no payload is shorter
 SEARCH_TOKENS = 1500  # through the model, in search of a cover's first word
@@ -27,6 +28,7 @@ class Trail:
 
     def __init__(self, begin: Begin, rules: Rules, counts: Sequence[int], prompt: Callable[[], Prompt]) -> None:
         self._rules, self._counts, self._prompt = rules, counts, prompt
+        self.tokeniser = rules.tokeniser
         self._text = openings.as_read(begin.reading.tokens[begin.index : begin.index + MOST_TOKENS])
         self._context: Context | None = None
         self._prose = Prose(rules)
@@ -41,7 +43,7 @@ class Trail:
     def is_plain(self, count: int) -> bool:
         """Whether a payload after `count` words would start by the rules. This needs no model."""
         prose, plain = Prose(self._rules), 0
-        for token in islice(self._rules.tokeniser.lazily(self._text), LEAD_TOKENS + PLAIN_TOKENS):
+        for token in islice(self.tokeniser.lazily(self._text), LEAD_TOKENS + PLAIN_TOKENS):
             if plain or self._begins_payload(prose, token) == count:
                 if self._rules.kinds[token] not in (prose.allowed() if plain else prose.new_word()):
                     return False
@@ -53,7 +55,7 @@ class Trail:
 
     def extend(self) -> bool:
         """Read a few more tokens, if there are any."""
-        batch, prose = list(islice(self._waiting, TOKENS_AT_ONCE)), self._prose
+        batch, prose = list(islice(self._waiting, TOKENS_AT_ONCE if self.shares else FIRST_TOKENS)), self._prose
         self._context = self._context or Context(self._prompt())
         for token, logits in zip(batch, self._context.read(batch), strict=True):
             if (count := self._begins_payload(prose, token)) in self._counts:
@@ -78,15 +80,17 @@ class Trail:
 
     def _begins_payload(self, prose: Prose, token: int) -> int:
         """The word count for which this token would be the payload's first, or 0."""
-        return prose.words * self._rules.tokeniser.pieces[token].startswith(b" ")
+        return prose.words * self.tokeniser.pieces[token].startswith(b" ")
 
 
 def guesses(
     begins: Sequence[Begin], counts: Sequence[int], follow: Callable[[Begin], Trail], report: Reporter
 ) -> Iterator[Guess]:
     trails: dict[Begin, Trail] = {}
-    searched = 0
+    searched, found = 0, None
     for begin, count in placings(begins, counts):
+        if found and not begin.familiar and _within(begin, found):
+            continue
         trail = trails.get(begin) or follow(begin)
         if not trail.is_plain(count):
             continue
@@ -95,9 +99,16 @@ def guesses(
         start = reader.read(envelope.SMALLEST)
         searched += len(trail.shares) - before
         if len(start) == envelope.SMALLEST:
+            if begin.familiar and count == counts[0] and not begin.doubt:
+                found = begin  # a paragraph that opens as a cover does and fits this far holds no other
             yield Guess(start[: envelope.SALT_BYTES], partial(_after_salt, reader))
         if searched > SEARCH_TOKENS:
             return
+
+
+def _within(begin: Begin, earlier: Begin) -> bool:
+    end = earlier.reading.paragraph_end(earlier.index)
+    return begin.reading is earlier.reading and earlier.index < begin.index < end
 
 
 def _after_salt(reader: coder.Reader, _keys: envelope.Keys, count: int) -> bytes:
