@@ -1,4 +1,4 @@
-"""Covers and plain samples from the pretrained model. As a command: varied messages all reveal, and how long covers are.
+"""Covers and plain samples from the pretrained model. As a command, it hides and reveals varied messages.
 
 python -m benchmarks.llm_covers [COUNT [MODEL]] takes about two seconds a message.
 """

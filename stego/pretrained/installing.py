@@ -58,8 +58,10 @@ def _install(name: str, source: Source, folder: Path | None, target: Path, repor
             files = f"The files in {folder}" if folder else "The downloaded files"
             advice = f"It takes {source.repository} at revision {source.revision}. Download it again."
             raise ModelError(f"{files} are damaged, or are not {name}. {advice}", field="model")
-        file.write(scratch / target.name)
-        (scratch / target.name).replace(target)
+        written = scratch / target.name
+        file.write(written)
+        written.chmod(0o644)  # it is public, and a worker may run as another user than the one who installs
+        written.replace(target)
 
 
 def _as_pinned(name: str, source: Source, folder: Path, report: Reporter) -> ModelFile | None:

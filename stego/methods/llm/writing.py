@@ -1,5 +1,6 @@
 """One cover: a lead-in that carries nothing, the payload, and the rest of the last sentence."""
 
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -39,8 +40,8 @@ class Writer:
 
     @property
     def candidate(self) -> Candidate:
-        words = max(1, self.written.count(" "))
-        return Candidate(len(self.text), 2 ** (coder.information(np.array(self._shares)) / words))
+        bits_per_word = coder.information(np.array(self._shares)) / max(1, self.written.count(" "))
+        return Candidate(len(self.text), 2 ** min(bits_per_word, sys.float_info.max_exp - 1))
 
     def lead_in(self, count: int) -> None:
         """Go on by chance until there are `count` words and the model wants another."""
