@@ -152,6 +152,11 @@ def test_a_serial_is_found_beside_its_text(optimal, layout, separator):
         assert reveal(textwrap.indent(textwrap.fill(paste, 30), "> ")) == MESSAGE
 
 
+def test_a_serial_may_be_broken_within_a_group():
+    hidden = hide(optimal=True)
+    assert reveal(f"{hidden.text} {hidden.serial[:2]}\n{hidden.serial[2:28]}\n{hidden.serial[28:]}") == MESSAGE
+
+
 def test_a_long_serial_may_stand_before_its_text():
     secret = random.Random(0).randbytes(3000)
     hidden = hide(secret, optimal=True)

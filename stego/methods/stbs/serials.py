@@ -28,7 +28,8 @@ _STANDARD = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
 _WRITTEN = str.maketrans(_STANDARD, ALPHABET)
 _READ = str.maketrans(ALPHABET + "OIL", _STANDARD + "ABB")
 _SIGN = "[0-9A-TV-Z]"
-_HYPHENATED = re.compile(rf"\b{_SIGN}{{4}}(?: - {_SIGN}{{4}}\b){{3,}}")
+_GROUP = rf"\b{_SIGN}(?: ?{_SIGN}){{3}}\b"  # a serial that is longer than a line may be broken anywhere
+_HYPHENATED = re.compile(rf"{_GROUP}(?: - {_GROUP}){{3,}}")
 _SPACED = re.compile(rf"(?<!- )\b{_SIGN}{{4}}(?: {_SIGN}{{4}}\b){{3,}}")
 _UNBROKEN = re.compile(rf"\b(?:{_SIGN}{{4}}){{4,}}\b")
 
