@@ -1,5 +1,6 @@
 import os
 import re
+import socket
 import subprocess
 import sys
 
@@ -113,6 +114,15 @@ def test_reset_by_mail(person, mail):
     assert "used or out of date" in person().get(link, follow=True).text
     sign_in(guest, password=new)
     assert signed_in(guest)
+
+
+def test_a_sign_up_works_while_the_mail_server_is_down(guest, mail, settings):
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        settings.EMAIL_HOST, settings.EMAIL_PORT = deaf.getsockname()
+        sign_up(guest, email="ada@example.org")
+    assert "could not be sent" in guest.get("/accounts/").text
 
 
 def test_changing_the_address(person, mail):
