@@ -3,12 +3,12 @@
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from typing import Any
 from uuid import UUID
 
 from stegoweb.celery import make_app
 
-from . import running, updates
+from . import updates
 from .models import Queue
 from .presence import this_process
 from .repeating import Repeater
@@ -20,14 +20,14 @@ def start() -> None:
 
 def _start_workers() -> None:
     this_process.join(Queue.values)
-    for queues, runner in ([Queue.CPU, Queue.GPU], running.run), ([Queue.TRAINING], _run_apart):
-        _start_worker([queue.value for queue in queues], runner)
+    _start_worker(["cpu", "gpu"])
+    _start_worker(["training"], stegoweb_runner=_run_apart)
 
 
-def _start_worker(queues: list[str], runner: Callable[..., None]) -> None:
+def _start_worker(queues: list[str], **configuration: Any) -> None:
     # The choice of queues belongs to an app, so each worker has its own.
     app = make_app(set_as_current=False)
-    app.conf.stegoweb_runner = runner
+    app.conf.update(configuration)
     worker = app.WorkController(pool_cls="solo", queues=queues, without_gossip=True, without_mingle=True)
     threading.Thread(target=worker.start, name=f"worker-{queues[0]}", daemon=True).start()
 

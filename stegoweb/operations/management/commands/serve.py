@@ -34,7 +34,9 @@ class Command(BaseCommand):
         self.stdout.write(f"stegoweb is at {settings.SITE_URL}/ and keeps its files in {settings.DATA_DIR}")
         server_started.send(type(self))
         self.stdout.flush()
-        connection.close()
+        # SQLite's stays open: whichever connection closes last syncs and deletes the write-ahead log, which is slow.
+        if connection.vendor != "sqlite":
+            connection.close()
         config = uvicorn.Config(
             "stegoweb.asgi:application",
             log_config=None,
