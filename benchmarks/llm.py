@@ -70,7 +70,8 @@ def step_float(reference, tokens: list[int]) -> None:
 
     cache = DynamicCache()
     for token in tokens:
-        reference(torch.tensor([[token]]), past_key_values=cache, use_cache=True)
+        reference(torch.tensor([[token]]), cache=cache, use_cache=True)
+    assert cache.get_seq_length() == len(tokens)
 
 
 def _timed(work) -> tuple[float, object]:

@@ -29,7 +29,7 @@ def with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
     """Pair the decorated function, which numba compiles, with its counterpart on tensors."""
 
     def pair(on_arrays: F) -> F:
-        options = {"error_model": "numpy", "forceinline": True}
+        options: Any = {"error_model": "numpy", "forceinline": True}
         overload(on_tensors, strict=False, jit_options=options)(lambda *_: on_arrays)
         return cast(F, on_tensors)
 

@@ -138,8 +138,8 @@ class _TorchRun(Run):
         from stego.engine.graphs import captured
 
         if len(x) > 1 or not wanted:
-            inputs = (torch.tensor(array, device=self._x.device) for array in (x, positions))
-            return self._pass(*inputs, wanted=wanted).int().cpu().numpy()
+            block, places = (torch.tensor(array, device=self._x.device) for array in (x, positions))
+            return self._pass(block, places, wanted).int().cpu().numpy()
         self._x.copy_(torch.from_numpy(x))
         self._position.copy_(torch.from_numpy(positions))
         # Capturing runs the step, which only writes this token's keys and values over again.
