@@ -3,7 +3,6 @@
 import dataclasses
 import math
 from collections.abc import Mapping
-from numbers import Real
 
 from stego import limits
 from stego.compression import to_bytes
@@ -63,7 +62,7 @@ def method(value: object) -> None:
 def pool(value: object) -> None:
     if value is not None and not (
         isinstance(value, Mapping)
-        and all(isinstance(k, str) and isinstance(v, Real) and math.isfinite(v) for k, v in value.items())
+        and all(isinstance(k, str) and isinstance(v, int | float) and math.isfinite(v) for k, v in value.items())
     ):
         raise InputError("A pool maps each start string to its priority.", field="pool")
 

@@ -1,10 +1,13 @@
 """How a long call tells its caller where it is. A callback cancels the call by raising."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 INTERVAL_SECONDS = 0.05
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,12 @@ class Reporter:
             return
         self._callback(Progress(stage, min(fraction, 1.0), tuple(texts()), detail, loss))
         self._stage, self._due = stage, time.monotonic() + INTERVAL_SECONDS
+
+    def over(self, stage: str, items: Sequence[T]) -> Iterator[T]:
+        """The items, reporting as they are taken."""
+        for done, item in enumerate(items):
+            self(stage, done / len(items))
+            yield item
 
     def as_stage(self, stage: str) -> "Reporter":
         """A reporter for a step whose own stages are of no interest."""

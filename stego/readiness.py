@@ -15,7 +15,7 @@ from stego.methods.clls.batch import Batch
 from stego.methods.selection import CANDIDATES
 
 KNOWN_CHARACTERS = 96
-KNOWN_DIGEST = "69760ac8dfcef87a8186ba65e64c5566"
+KNOWN_DIGEST = "11f84b9a3d60b7fc3ccb7847bbd07dba"
 
 logger = logging.getLogger(__name__)
 

@@ -96,7 +96,9 @@ def installed(first: str | None, only: str | None) -> Iterator[Model]:
 
 
 def missing(name: str) -> str:
-    return f"The model {name} is not installed. Install it with 'stego models install {name}', or in the admin panel."
+    return (
+        f"The model {name} is not installed. Install it with 'stego models install {name}', or ask the site's admin to."
+    )
 
 
 def _path(model: str | os.PathLike[str]) -> Path:

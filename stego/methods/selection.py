@@ -3,6 +3,8 @@
 import random
 from collections.abc import Mapping, Sequence
 
+import numpy as np
+
 from stego.errors import InputError
 from stego.results import Candidate
 
@@ -33,7 +35,8 @@ def draw_starts(pool: Mapping[str, float] | None, own: Sequence[str], count: int
         drawn = chance.sample(own, min(count, len(own)))
     else:
         usable = [start for start, priority in pool.items() if priority > 0]
-        drawn = sorted(usable, key=lambda start: chance.expovariate(pool[start]))[:count]
+        waits = np.random.default_rng().exponential(size=len(usable)) / [pool[start] for start in usable]
+        drawn = [usable[index] for index in waits.argsort()[:count]]
     if not drawn:
         raise InputError("The pool has no start string in use. Add or enable one.", field="pool")
     return [drawn[index % len(drawn)] for index in range(count)]

@@ -36,6 +36,10 @@ class Alphabet:
         """NONE for a character that is not in it."""
         return self._symbols.take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32), mode="clip")
 
+    def inputs(self, symbols: np.ndarray) -> np.ndarray:
+        """What the LSTM is fed for these symbols, from the start of a text on."""
+        return np.maximum(symbols, 0) + len(self.characters) * (np.cumsum(symbols == QUOTE) & 1)
+
     def decode(self, symbols: np.ndarray) -> str:
         return self._points[symbols].tobytes().decode("utf-32-le")
 

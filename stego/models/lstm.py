@@ -2,6 +2,8 @@
 
 Fixed point: gates and hidden values have 15 fraction bits, the cell 12, and what enters a gate 8. A logit counts
 1/128ths of a nat. H is the number of units, V the size of the alphabet.
+
+It is fed a symbol plus V inside a quotation. Left to remember that itself, it drifts into speech without quotes.
 """
 
 from typing import NamedTuple
@@ -24,7 +26,7 @@ MOST_SYMBOLS = 128
 class Layer(NamedTuple):
     weights: Ints  # [outputs, inputs] int8, packed for the device
     scales: Ints  # [outputs]
-    biases: Ints  # [V, outputs] in the first layer, where they hold the embedding; otherwise [1, outputs]
+    biases: Ints  # [2V, outputs] in the first layer, where they hold the embedding; otherwise [1, outputs]
 
 
 class Lstm(NamedTuple):
@@ -55,7 +57,7 @@ def load(file: ModelFile, symbols: int) -> Lstm:
         )
 
     return Lstm(
-        layer("first", 4 * units, units, symbols),
+        layer("first", 4 * units, units, 2 * symbols),
         layer("second", 4 * units, 2 * units),
         layer("head", symbols, units),
         file.tensor("sigmoid", np.int32, (CURVE,), 0, ONE - 1),
@@ -113,24 +115,24 @@ def _update(
 
 
 @kernel
-def advance(net: Lstm, state: State, symbols: np.ndarray) -> None:
-    """Feed each lane its symbol, and leave the logits of the next in `state.logits`."""
+def advance(net: Lstm, state: State, inputs: np.ndarray) -> None:
+    """Feed each lane its input, and leave the logits of the next in `state.logits`."""
     hidden, cells, sums, logits = state
     units = hidden.shape[1] // 2
     for depth, layer in enumerate((net.first, net.second)):
         first, last = depth * units, (depth + 1) * units
         multiply(hidden, layer.weights, sums)  # the first layer reads only the first half
-        for lane in range(len(symbols)):
-            biases = layer.biases[0 if depth else symbols[lane]]
+        for lane in range(len(inputs)):
+            biases = layer.biases[0 if depth else inputs[lane]]
             own_hidden, own_cells = hidden[lane][first:last], cells[lane][first:last]
             _update(sums[lane], layer.scales, biases, own_hidden, own_cells, net.sigmoid, net.tanh)
     multiply(hidden[:, units:], net.head.weights, sums)
-    for lane in range(len(symbols)):
+    for lane in range(len(inputs)):
         for at in range(logits.shape[1]):
             logits[lane, at] = _scaled(sums[lane, at], net.head.scales[at], net.head.biases[0, at])
 
 
-def advance_tensors(net: Lstm, hidden: Ints, cells: Ints, symbols: Ints) -> tuple[Ints, Ints, Ints]:
+def advance_tensors(net: Lstm, hidden: Ints, cells: Ints, inputs: Ints) -> tuple[Ints, Ints, Ints]:
     """`advance` in torch. hidden and cells are [2, lanes, H]; returns them anew, with the logits."""
 
     def update(layer: Layer, x: Ints, biases: Ints, cell: Ints) -> tuple[Ints, Ints]:
@@ -140,17 +142,17 @@ def advance_tensors(net: Lstm, hidden: Ints, cells: Ints, symbols: Ints) -> tupl
 
     import torch
 
-    h1, c1 = update(net.first, hidden[0], net.first.biases[symbols], cells[0])
+    h1, c1 = update(net.first, hidden[0], net.first.biases[inputs], cells[0])
     h2, c2 = update(net.second, torch.cat((h1, hidden[1]), -1), net.second.biases, cells[1])
     logits = _scaled(multiply_tensors(h2, net.head.weights), net.head.scales, net.head.biases)
     return torch.stack((h1, h2)), torch.stack((c1, c2)), logits
 
 
 @kernel
-def read(net: Lstm, state: State, symbols: np.ndarray) -> np.ndarray:
-    """The logits after each symbol of one lane: [symbols, V]."""
-    logits = np.empty((len(symbols), state.logits.shape[1]), np.int32)
-    for at in range(len(symbols)):
-        advance(net, state, symbols[at : at + 1])
+def read(net: Lstm, state: State, inputs: np.ndarray) -> np.ndarray:
+    """The logits after each input of one lane: [inputs, V]."""
+    logits = np.empty((len(inputs), state.logits.shape[1]), np.int32)
+    for at in range(len(inputs)):
+        advance(net, state, inputs[at : at + 1])
         logits[at] = state.logits[0]
     return logits

@@ -54,13 +54,14 @@ def spell(pieces: Iterable[str]) -> str:
 
 def words(pieces: Iterable[str]) -> list[str]:
     """Tokens with "it", "'", "s" and "well", "-", "known" joined into words. Other marks stay on their own."""
-    out: list[str] = []
+    out: list[list[str]] = []
     for piece in pieces:
-        if piece[0].isalnum() and len(out) >= 2 and out[-1] in JOINERS and out[-2][0].isalnum():
-            out[-2:] = [out[-2] + out[-1] + piece]
+        if piece[0].isalnum() and len(out) >= 2 and out[-1][0] in JOINERS and out[-2][0][0].isalnum():
+            joiner = out.pop()
+            out[-1] += [*joiner, piece]
         else:
-            out.append(piece)
-    return out
+            out.append([piece])
+    return ["".join(parts) for parts in out]
 
 
 def canonical(text: str) -> str:

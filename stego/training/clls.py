@@ -18,13 +18,14 @@ from stego.progress import Reporter
 from stego.text import capitals
 from stego.text.canonical import PAUSES, canonical, fold, spell
 from stego.training import lexicon, network, quantise
-from stego.training.corpus import Corpus, Paragraph
+from stego.training.corpus import Corpus
 from stego.training.presets import Preset
 from stego.training.prose import plain_words
 
 FEWEST_CHARACTERS = 2_000
 WORD_COUNTS = (3, 10, 30)
 STARTS = 4_000
+BREAK_EVERY = 8  # paragraphs
 MOST_HELD_OUT = 500_000  # characters
 TEMPERATURES = (1.0, 1.25)
 
@@ -40,8 +41,7 @@ class Material:
 
 
 def build(corpus: Corpus, name: str, preset: Preset, device: torch.device, report: Reporter) -> ModelFile:
-    report("Reading the corpus")
-    material = prepare(corpus, name)
+    material = prepare(corpus, name, report)
     net = network.Network(len(material.settings["alphabet"]), preset.units, preset.dropout).to(device)
 
     def on_step(epoch: int, fraction: float) -> None:
@@ -56,26 +56,35 @@ def build(corpus: Corpus, name: str, preset: Preset, device: torch.device, repor
     return finish(material, net, float_bits)
 
 
-def prepare(corpus: Corpus, name: str) -> Material:
-    learned, held_out = (_plain(part) for part in corpus.split())
+def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
+    report("Reading the corpus")
+    learned, held_out = (
+        list(filter(None, map(plain_words, report.over("Cleaning the corpus", part)))) for part in corpus.split()
+    )
     characters = lexicon.alphabet(learned)
-    text, unseen = (_symbols(part, Alphabet(characters)) for part in (learned, held_out))
+    text, unseen = (
+        _inputs(report.over("Spelling the corpus", part), Alphabet(characters)) for part in (learned, held_out)
+    )
     if len(text) < FEWEST_CHARACTERS:
         raise CorpusError(
             f"The corpus has only {len(text):,} characters of whole sentences. Give it {FEWEST_CHARACTERS:,} at "
             "the very least, and a million or more for good covers.",
             field="corpus",
         )
-    words = lexicon.words(learned, characters)
+    words = lexicon.words(report.over("Counting words", learned), characters)
     if len(unseen) < 2:
         raise CorpusError("The corpus has too few paragraphs to hold one out. Give it more prose.", field="corpus")
     known = {word.rstrip(".") for word in words}
     listed = set(words)
-    openings = lexicon.openings(learned, WORD_COUNTS[0])
+    openings = lexicon.openings(report.over("Finding start strings", learned), WORD_COUNTS[0])
     starts = [start for start in openings if listed.issuperset(word.rstrip(PAUSES) for word in fold(start).split())]
     if not starts:
         raise CorpusError("The corpus has no sentence of four words or more to start a cover with.", field="corpus")
-    forms = [form for form in capitals.learn(learned) if fold(form).lstrip(capitals.RUN_ON) in known]
+    forms = [
+        form
+        for form in capitals.learn(report.over("Learning capitals", learned))
+        if fold(form).lstrip(capitals.RUN_ON) in known
+    ]
     return Material(
         text,
         network.held_out_windows(unseen[:MOST_HELD_OUT]),
@@ -117,13 +126,11 @@ def finish(material: Material, net: network.Network, float_bits: float) -> Model
     return assemble(material, net, temperature, about=about, characters_per_byte=round(8 / rate, 2))
 
 
-def _plain(paragraphs: list[Paragraph]) -> list[list[str]]:
-    return [words for paragraph in paragraphs if (words := plain_words(paragraph))]
-
-
-def _symbols(paragraphs: lexicon.Paragraphs, alphabet: Alphabet) -> np.ndarray:
-    symbols = alphabet.encode("".join("\n" + fold(spell(paragraph)) for paragraph in paragraphs))
-    return symbols[symbols >= 0]
+def _inputs(paragraphs: lexicon.Paragraphs, alphabet: Alphabet) -> np.ndarray:
+    """Most paragraphs run on, as a cover's must. A few line breaks teach the model how a text begins."""
+    texts = (" \n"[at % BREAK_EVERY == 0] + fold(spell(paragraph)) for at, paragraph in enumerate(paragraphs))
+    symbols = alphabet.encode("".join(texts))
+    return alphabet.inputs(symbols[symbols >= 0])
 
 
 def _held_out_bits(model: CllsModel, windows: np.ndarray) -> float:

@@ -42,7 +42,7 @@ class Corpus:
     def paragraphs(self) -> list[Paragraph]:
         from nltk.tokenize.punkt import PunktSentenceTokenizer
 
-        blocks = [" ".join(block.split()) for text in self.documents for block in re.split(r"\n\s*\n", tidy(text))]
+        blocks = [_one_line(block) for text in self.documents for block in re.split(r"\n\s*\n", text)]
         stride = 1 + sum(map(len, blocks)) // PUNKT_CHARACTERS
         splitter = PunktSentenceTokenizer("\n\n".join(blocks[::stride])[:PUNKT_CHARACTERS])
         split = (splitter.tokenize(block) for block in blocks)
@@ -57,12 +57,20 @@ class Corpus:
         return parts
 
 
+def _one_line(block: str) -> str:
+    """Line by line, because one long call into C would hold up every other thread of a server."""
+    return " ".join(word for line in block.split("\n") for word in tidy(line).split())
+
+
 def read_corpus(sources: Source | Iterable[Source]) -> Corpus:
     """Text files, folders of .txt files, or installed NLTK corpora such as "nltk:gutenberg"."""
     given = [str(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     from_nltk = [source.removeprefix(NLTK_PREFIX) for source in given if source.startswith(NLTK_PREFIX)]
     paths = [Path(source) for source in given if not source.startswith(NLTK_PREFIX)]
-    documents = (*(text for name in from_nltk for text in _from_nltk(name)), *_from_files(paths))
+    try:
+        documents = (*(text for name in from_nltk for text in _from_nltk(name)), *_from_files(paths))
+    except OSError as error:
+        raise CorpusError(f"Cannot read the corpus: {error}", field="corpus") from None
     if not any(text.strip() for text in documents):
         raise CorpusError("The corpus is empty. Give text files, or a folder with .txt files in it.", field="corpus")
     name = ", ".join([*from_nltk, *(path.name for path in paths)])[:200]
@@ -79,7 +87,7 @@ def _is_installed(name: str) -> bool:
 
     try:
         getattr(nltk.corpus, name).ensure_loaded()
-    except LookupError:
+    except (LookupError, OSError):
         return False
     return True
 
@@ -99,14 +107,11 @@ def _from_nltk(name: str) -> list[str]:
 
 
 def _from_files(paths: list[Path]) -> Iterator[str]:
-    try:
-        files = [file for path in paths for file in (sorted(path.rglob("*.txt")) if path.is_dir() else [path])]
-        if sum(file.stat().st_size for file in files) > limits.CORPUS_BYTES:
-            raise LimitError(f"A corpus may have {limits.CORPUS_BYTES // 10**6} MB at most.", field="corpus")
-        for file in files:
-            text = decode_text(file.read_bytes())
-            if "\0" in text:
-                raise CorpusError(f"{file.name} is not plain text. Save it as .txt in UTF-8.", field="corpus")
-            yield "\n".join(text.splitlines())
-    except OSError as error:
-        raise CorpusError(f"Cannot read {error.filename}: {error.strerror}.", field="corpus") from None
+    files = [file for path in paths for file in (sorted(path.rglob("*.txt")) if path.is_dir() else [path])]
+    if sum(file.stat().st_size for file in files) > limits.CORPUS_BYTES:
+        raise LimitError(f"A corpus may have {limits.CORPUS_BYTES // 10**6} MB at most.", field="corpus")
+    for file in files:
+        text = decode_text(file.read_bytes())
+        if "\0" in text:
+            raise CorpusError(f"{file.name} is not plain text. Save it as .txt in UTF-8.", field="corpus")
+        yield "\n".join(text.splitlines())

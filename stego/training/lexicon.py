@@ -2,7 +2,7 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from stego.errors import CorpusError
 from stego.methods.clls.model import MOST_WORD_BYTES
@@ -17,7 +17,7 @@ RAREST_SHORT_WORD = {1: 1 / 3_000, 2: 1 / 20_000}  # by length; rarer ones are i
 ENOUGH_WORDS = 5_000  # with this many that occur twice, those seen once are left out: most misprints are among them
 FEWEST_WORDS = 50
 
-Paragraphs = Sequence[Sequence[str]]  # words and marks
+Paragraphs = Iterable[Sequence[str]]  # words and marks
 
 
 def alphabet(paragraphs: Paragraphs) -> str:

@@ -18,25 +18,25 @@ HELD_OUT_WINDOW = 2048
 class Network(nn.Module):
     def __init__(self, symbols: int, units: int, dropout: float = 0.0) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(symbols, EMBEDDING)
+        self.embedding = nn.Embedding(2 * symbols, EMBEDDING)
         self.lstm = nn.LSTM(EMBEDDING, units, num_layers=2, dropout=dropout, batch_first=True)
         self.dropout = nn.Dropout(dropout)
         self.head = nn.Linear(units, symbols)
 
-    def forward(self, symbols: torch.Tensor) -> torch.Tensor:
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         """[batch, time] -> logits [batch, time, symbols]"""
-        return self.head(self.dropout(self.lstm(self.embedding(symbols))[0]))
+        return self.head(self.dropout(self.lstm(self.embedding(inputs))[0]))
 
 
-def held_out_windows(symbols: np.ndarray) -> np.ndarray:
+def held_out_windows(inputs: np.ndarray) -> np.ndarray:
     """[windows, time]: each is read from a blank state."""
-    size = min(HELD_OUT_WINDOW, len(symbols))
-    return symbols[: len(symbols) // size * size].reshape(-1, size)
+    size = min(HELD_OUT_WINDOW, len(inputs))
+    return inputs[: len(inputs) // size * size].reshape(-1, size)
 
 
 def bits_per_character(logits: torch.Tensor, windows: torch.Tensor) -> torch.Tensor:
-    """`logits` are those after each symbol of the windows but the last."""
-    return nn.functional.cross_entropy(logits.flatten(0, 1), windows[:, 1:].flatten()) / math.log(2)
+    """`logits` are those after each input of the windows but the last."""
+    return nn.functional.cross_entropy(logits.flatten(0, 1), windows[:, 1:].flatten() % logits.shape[-1]) / math.log(2)
 
 
 def fit(

@@ -18,6 +18,7 @@ class Preset:
 
 PRESETS = {
     "default": Preset(units=256, epochs=8, batch=32, window=128, learning_rate=0.006, dropout=0.0, weight_decay=0.1),
+    "long": Preset(units=256, epochs=40, batch=256, window=128, learning_rate=0.006, dropout=0.0, weight_decay=0.1),
     "paper-128": Preset(units=128, epochs=12, batch=32, window=50, learning_rate=0.01, dropout=0.5, annealed=False),
     "paper-256": Preset(units=256, epochs=12, batch=32, window=50, learning_rate=0.01, dropout=0.5, annealed=False),
     "tiny": Preset(units=32, epochs=3, batch=32, window=32, learning_rate=0.02, dropout=0.0, most_steps=60),

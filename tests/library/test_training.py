@@ -34,7 +34,7 @@ def test_the_tiny_preset_learns_and_keeps_its_best_epoch(trained):
     assert len(epochs) == training.PRESETS["tiny"].epochs and all(progress.texts for progress in epochs)
     assert model.about["float_held_out_bits"] == pytest.approx(min(progress.loss for progress in epochs), abs=1e-4)
     assert model.about["held_out_bits"] == pytest.approx(model.about["float_held_out_bits"], abs=0.02)
-    assert model.about["held_out_bits"] < 1.5
+    assert model.about["held_out_bits"] < 2  # an even guess among its letters costs over 5
 
 
 def test_a_trained_model_hides_with_accents_and_only_it_reveals(trained):

@@ -34,8 +34,9 @@ class Batch:
         self._alphabet, self._goal = alphabet, stream.goal
         self._steps = back_end.steps(len(prefixes))
         self._skips = np.array([len(prefix) for prefix in prefixes])
+        given = [alphabet.inputs(alphabet.encode(prefix)) for prefix in prefixes]
         self._given = np.full((len(prefixes), self._skips.max() + self._steps), grammar.NONE)
-        self._given[np.arange(self._given.shape[1]) < self._skips[:, None]] = alphabet.encode("".join(prefixes))
+        self._given[np.arange(self._given.shape[1]) < self._skips[:, None]] = np.concatenate(given)
         first = (grammar.BREAK, 0, coder.FULL_SPAN, stream.head, coder.HEAD_BYTES, 0, 0, 0, 0)
         lanes = np.tile(first, (len(prefixes), 1))
         self.lanes = Lane(*lanes.T)  # views, which the back end keeps up to date
@@ -50,7 +51,7 @@ class Batch:
     def grow(self) -> None:
         at = min(self.characters, self._given.shape[1] - self._steps)
         trace = Lane(*np.moveaxis(self._write(self._given[:, at : at + self._steps].copy()), 2, 0))
-        self._symbols.append(trace.symbol.astype(np.uint8))
+        self._symbols.append((trace.fed % len(self._alphabet.characters)).astype(np.uint8))
         self._chances.append(trace.chance.astype(np.float32))
         self.characters += self._steps
 

@@ -97,8 +97,10 @@ def _code_text(
     escapes = np.ones((4, WIDE + 1), np.int64)
     escapes[0, 32:127], escapes[0, 48:58], escapes[0, WIDE], escapes[1, 0] = 2, 24, 48, 128
     anything = np.ones(forms.shape[1], np.bool_)
-    fed = np.full(1, BREAK)
-    lstm.advance(net, state, fed)
+    # Messages read more like speech than like narration, so the text starts inside a quotation.
+    last, quoted = QUOTE, True
+    for opener in (BREAK, QUOTE + len(anything)):
+        lstm.advance(net, state, np.full(1, opener))
     place, escaped = SENTENCE, False
     for at in range(len(points) + 1):
         ends = at == len(points)
@@ -117,7 +119,7 @@ def _code_text(
             if escaped_before:  # the LSTM did not see that character, so it expects no end of a word
                 table[:FIRST_LETTER] += whole >> 4
                 table[SPACE] += whole
-            table[BREAK] += whole >> 7  # a message may stop anywhere
+            table[BREAK] += (whole >> 7) + quoted * table[QUOTE]  # it may stop anywhere, and likely where speech does
             symbol = _code(tape, table, symbol)
             if symbol == BREAK and _learn(tape, flags[END], int(ends)):
                 return at
@@ -125,9 +127,9 @@ def _code_text(
             context = MARK if not letter else WORD_I if place == WORD and forms[0, symbol] == 105 else place
             second = _learn(tape, flags[context], second) if forms[1, symbol] != forms[0, symbol] else 0
             point, place = forms[second, symbol], _next_place(place, symbol, letter, second)
-            if symbol > SPACE or symbol != fed[0]:
-                fed[0] = symbol
-                lstm.advance(net, state, fed)
+            if symbol > SPACE or symbol != last:
+                last, quoted = symbol, quoted != (symbol == QUOTE)
+                lstm.advance(net, state, np.full(1, symbol + quoted * len(anything)))
         if not ends:
             points[at] = point
     return -1

@@ -22,7 +22,7 @@ class CpuBackEnd:
         return max(8, LANE_STEPS // lanes)
 
     def writer(self, lanes: np.ndarray, stream: Stream, bits: int) -> Callable[[np.ndarray], np.ndarray]:
-        """A function from the given symbols [lanes, steps] to every step's `Lane`: [lanes, steps, fields]."""
+        """A function from the given inputs [lanes, steps] to every step's `Lane`: [lanes, steps, fields]."""
         groups = [slice(at, at + GROUP) for at in range(0, len(lanes), GROUP)]
         parts = [(group, lstm.blank_state(self._tables.net, len(lanes[group]))) for group in groups]
 
@@ -39,9 +39,9 @@ class CpuBackEnd:
         return write
 
     def reader(self) -> Callable[[np.ndarray], np.ndarray]:
-        """A function from a text's next symbols to the logits after each."""
+        """A function from a text's next inputs to the logits after each."""
         state = lstm.blank_state(self._tables.net, 1)
-        return lambda symbols: lstm.read(self._tables.net, state, symbols)
+        return lambda inputs: lstm.read(self._tables.net, state, inputs)
 
 
 @kernel

@@ -110,12 +110,12 @@ class TorchBackEnd:
         return write
 
     def reader(self) -> Callable[[np.ndarray], np.ndarray]:
-        """A reader feeds given symbols only, a multiple of STEPS at a time until the text ends."""
+        """A reader feeds given inputs only, a multiple of STEPS at a time until the text ends."""
         run = self._run(GRAPH_LANES if self._device.type == "cuda" else 1, 0)
         memory = torch.zeros_like(run.memory)
 
-        def read(symbols: np.ndarray) -> np.ndarray:
-            padded = torch.tensor(np.pad(symbols, (0, 1 + -len(symbols) % STEPS)), device=self._device)
+        def read(inputs: np.ndarray) -> np.ndarray:
+            padded = torch.tensor(np.pad(inputs, (0, 1 + -len(inputs) % STEPS)), device=self._device)
             logits = []
             with run.lock:
                 run.owner = memory
@@ -126,7 +126,7 @@ class TorchBackEnd:
                     run.run()
                     logits.append(run.logits.clone())
                 memory.copy_(run.memory)
-            return torch.cat(logits)[: len(symbols)].int().cpu().numpy()
+            return torch.cat(logits)[: len(inputs)].int().cpu().numpy()
 
         return read
 

@@ -32,6 +32,7 @@ class Passage:
         self._tokens = tokens
         self.text = spell(self._begin.reading.folded[self._begin.index : self._begin.index + tokens])
         self._symbols = self._alphabet.encode("\n" + self.text)
+        self._inputs = self._alphabet.inputs(self._symbols)
 
     def _reach(self, characters: float) -> None:
         while len(self.text) < characters and self._begin.index + self._tokens < len(self._begin.reading.tokens):
@@ -71,8 +72,7 @@ class Passage:
             if not len(states):
                 return
             while len(self._logits) <= chunk:
-                fed = self._symbols[len(self._logits) * CHUNK :][:CHUNK]
-                self._logits.append(self._read(np.maximum(fed, 0)))
+                self._logits.append(self._read(self._inputs[len(self._logits) * CHUNK :][:CHUNK]))
             yield _shares(self._tables, self._logits[chunk][offset:], states, symbols, bits)
             if len(states) < end - at:
                 return

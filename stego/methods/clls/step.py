@@ -25,7 +25,7 @@ class Tables(NamedTuple):
 
 
 class Lane(NamedTuple):
-    symbol: Ints  # the last one
+    fed: Ints  # the last symbol, as the LSTM takes it
     state: Ints  # of the grammar
     span: Ints
     value: Ints
@@ -44,7 +44,7 @@ def frequencies(logits: Ints, allowed: Ints, exp: Ints) -> Ints:
 
 @shared
 def step(lane: Lane, logits: Ints, given: Ints, tables: Tables, stream: coder.Stream, bits: int) -> Lane:
-    """`given` is the next symbol of the start string, or negative after it. `bits` is 0 for the arithmetic coder."""
+    """`given` is the next input of the start string, or negative after it. `bits` is 0 for the arithmetic coder."""
     moves = row_of(tables.grammar.moves, lane.state)
     natural = frequencies(logits, moves >= 0, tables.exp)
     table = coder.likeliest(natural, (lane.ending == 0) * bits) if bits else natural
@@ -56,7 +56,7 @@ def step(lane: Lane, logits: Ints, given: Ints, tables: Tables, stream: coder.St
     state = select(free, pick(moves, symbol), lane.state)
     ending = lane.ending + (free & coder.delivered(span, position, stream.goal))
     return Lane(
-        select(free, symbol, given),
+        select(free, symbol + logits.shape[-1] * (state & 1), given),
         state,
         select(free, span, lane.span),
         select(free, value, lane.value),
