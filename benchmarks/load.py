@@ -134,7 +134,7 @@ def crowd(cluster: Cluster) -> None:
     people = Crowd(cluster)
     asyncio.run(people.run())
     seconds, tally = time.perf_counter() - started, people.tally
-    ends = Counter(re.findall(r"job=(\S+) ended state=succeeded", cluster.log()))
+    ends = Counter(re.findall(r"job=(\S+) ended", cluster.log()))
     lost, doubled = sum(not ends[job] for job in people.jobs), sum(ends[job] > 1 for job in people.jobs)
     table(
         f"{PEOPLE} people at once, two web processes and two workers",

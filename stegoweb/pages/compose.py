@@ -18,9 +18,9 @@ from .forms import HideForm, JobForm, RevealForm
 
 # In the order of the page: each method's name for people, and what one gives up for what.
 METHODS = {
-    "clls": ("Quick and short", "The shortest texts, in about a second. Real words, but a reader sees no sense."),
+    "clls": ("Quick and short", "The shortest texts, made fastest. Real words, but a reader sees no sense in them."),
     "stbs": ("Text and serial", "Reads like scraps of a film review. Longer, and the receiver also needs a serial."),
-    "llm": ("Believable", "Reads as if a person wrote it. Slower, and for secrets of up to 1,000 bytes."),
+    "llm": ("Believable", "Plain prose that can pass at a glance. Slower, and for secrets of up to 1,000 bytes."),
 }
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])

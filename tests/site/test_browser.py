@@ -61,15 +61,19 @@ def test_stbs_gives_a_serial_and_the_reveal_form_asks_for_it(site, new_page, opt
 
 def test_the_llm_streams_a_text_on_a_topic(site, new_page):
     sender, receiver = new_page(), new_page()
-    start_hide(sender, site.url, "At nine.", method="LLM")
+    start_hide(sender, site.url, SECRET, method="LLM")
     sender.get_by_label("Topic").fill("A note to a neighbour about the garden")
+    sender.evaluate("""() => {
+        window.drafts = new Set();
+        const note = () => drafts.add(document.querySelector("#drafts li")?.textContent ?? "");
+        new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+    }""")
     press(sender, "Hide")
-    draft = sender.locator("#drafts li").first
-    expect(draft).not_to_have_text(draft.inner_text(timeout=300_000))
     text = cover(sender)
+    assert len(sender.evaluate("[...drafts].filter(Boolean)")) > 1
     expect(sender.get_by_text("The topic that you gave")).to_be_visible()
     reveal(receiver, site.url, text, Topic="a note to a  neighbour about the GARDEN")
-    expect(receiver.get_by_label("Revealed message")).to_have_value("At nine.")
+    expect(receiver.get_by_label("Revealed message")).to_have_value(SECRET)
 
 
 def test_try_another_makes_a_new_cover_and_back_returns_to_the_form(site, new_page):
