@@ -59,7 +59,7 @@ def reveal_details(
     paste, report = Paste(text), Reporter(progress)
     keys_for = _key_source(passphrase, report)
     tried = []
-    for reader in _models(model, expected, method):
+    for reader in _likeliest_first(_models(model, expected, method), paste):
         work = partial(_attempt_on, reader, paste, keys_for, options, report)
         if (secret := devices.or_on_cpu(work, options.device)) is not None:
             return Revealed(secret, reader.method, reader.id, time.perf_counter() - started)
@@ -109,6 +109,16 @@ def _models(given: Models, expected: str | None, method: str | None) -> Iterator
         return registry.installed(expected, method)
     several = given if isinstance(given, Iterable) and not isinstance(given, str | os.PathLike) else [given]
     return (model for model in map(registry.load_model, several) if method in (None, model.method))
+
+
+def _likeliest_first(models: Iterator[Model], paste: Paste) -> Iterator[Model]:
+    doubtful = []
+    for model in models:
+        if model.resembles(paste):
+            yield model
+        else:
+            doubtful.append(model)
+    yield from doubtful
 
 
 def _explanation(tried: list[Model], paste: Paste, options: Options, expected: str | None) -> Exception:

@@ -103,6 +103,10 @@ class Model(ABC):
     def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:
         """Hide `keys.salt` and `sealed`."""
 
+    def resembles(self, paste: Paste) -> bool:
+        """A cheap first look. A model that says no is tried after the others."""
+        return True
+
     @abstractmethod
     def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:
         """Readings that are possible at all, the likeliest first. The caller stops after a few."""

@@ -40,7 +40,7 @@ def verdicts(human: Sequence[str], covers: Sequence[str]) -> np.ndarray:
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), min_df=2, sublinear_tf=True),
     )
     labels = np.array([0] * len(human) + [1] * len(covers))
-    classifier = make_pipeline(features, LogisticRegression(C=10, solver="liblinear"))
+    classifier = make_pipeline(features, LogisticRegression(C=10, class_weight="balanced", solver="liblinear"))
     split = PredefinedSplit(np.concatenate((folds(len(human)), folds(len(covers)))))
     return np.asarray(cross_val_predict(classifier, [*human, *covers], labels, cv=split) == labels)
 

@@ -24,13 +24,14 @@ from stego.progress import Reporter
 from stego.text import canonical
 from stego.text.capitals import Capitals
 from stego.text.damage import Finding, describe
-from stego.text.paste import Begin, Paste, opening_key, placings
+from stego.text.paste import FEWEST_WORDS, UNLIKELY, Begin, Paste, opening_key, placings
 
 MOST_WORD_BYTES = 600_000
 SHOWN_CANDIDATES = 3
 SHOWN_CHARACTERS = 400
 SAMPLE_BYTES = 32
 DIAGNOSED_BEGINS = 4
+CONVINCING_TOKENS = 100
 
 
 class CllsModel(Model):
@@ -149,6 +150,14 @@ class CllsModel(Model):
 
     def _passage(self, begin: Begin, device: str) -> Passage:
         return Passage(begin, self.tables, self.alphabet, self.back_end(device).reader())
+
+    def resembles(self, paste: Paste) -> bool:
+        """Parts of any English fit, and each guess there would cost a key derivation."""
+        for begin in self._begins(paste)[:DIAGNOSED_BEGINS]:
+            length = begin.reading.paragraph_end(begin.index) - begin.index
+            if self._fitted(begin) >= max(min(length, CONVINCING_TOKENS), FEWEST_WORDS) and begin.doubt < UNLIKELY / 2:
+                return True
+        return False
 
     def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:
         passages: dict[Begin, Passage] = {}
