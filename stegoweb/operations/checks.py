@@ -5,6 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.checks import CheckMessage, Error, Warning
+from django.db import connection
 
 KEY_HINT = "Set STEGOWEB_SECRET_KEY to the output of `openssl rand -hex 32`, the same for every process."
 
@@ -25,17 +26,13 @@ def _address() -> Iterator[CheckMessage]:
 
 
 def _services() -> Iterator[CheckMessage]:
-    engine = settings.DATABASES["default"].get("ENGINE", "").rpartition(".")[2]
-    if engine not in ("sqlite3", "postgresql"):
-        hint = "Set DATABASE_URL like postgres://user:password@host/name, or unset it."
-        yield Error("The database must be PostgreSQL or SQLite.", hint, id="stegoweb.E003")
     if len(settings.SECRET_KEY) < 32:
-        yield Error("The secret key is short enough to guess.", KEY_HINT, id="stegoweb.E004")
+        yield Error("The secret key is short enough to guess.", KEY_HINT, id="stegoweb.E003")
     if not settings.REDIS_URL:
         return
     if not settings.REDIS_URL.startswith(("redis://", "rediss://")):
-        yield Error("That is not Redis's address.", "Set REDIS_URL like redis://host:6379/0.", id="stegoweb.E005")
-    if engine == "sqlite3":
+        yield Error("That is not Redis's address.", "Set REDIS_URL like redis://host:6379/0.", id="stegoweb.E004")
+    if connection.vendor == "sqlite":
         hint = "Set DATABASE_URL, unless every process has the same STEGOWEB_DATA_DIR on one machine."
         yield Warning("Workers on other machines cannot reach SQLite.", hint, id="stegoweb.W002")
     elif settings.SECRET_KEY_IS_GENERATED:

@@ -2,13 +2,18 @@
 
 from typing import Any
 
+from django.core.exceptions import ImproperlyConfigured
+
 from .environment import DATA_DIR, env, number, text
 
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "stegoweb.sqlite3")}
-if text("DATABASE_URL"):
-    _database = env.db_url_config(text("DATABASE_URL"))
+if _url := text("DATABASE_URL"):
+    # django-environ would print the password in its warning about any other scheme.
+    if not _url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ImproperlyConfigured("Set DATABASE_URL like postgres://user:password@host/name, or unset it.")
+    _database = env.db_url_config(_url)
 
-if _database.get("ENGINE") == "django.db.backends.sqlite3":
+if _database["ENGINE"] == "django.db.backends.sqlite3":
     _database["OPTIONS"] = {
         # Without these, the worker's thread and the server's meet "database is locked".
         "transaction_mode": "IMMEDIATE",

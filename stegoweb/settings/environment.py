@@ -12,7 +12,10 @@ env = environ.FileAwareEnv()
 
 def text(name: str, default: str = "") -> str:
     """Compose files and shells pass an unset variable as an empty one, and files end in a newline."""
-    return (env.ENVIRON.get(name) or "").strip() or default
+    try:
+        return (env.ENVIRON.get(name) or "").strip() or default
+    except OSError as error:
+        raise ImproperlyConfigured(f"{name}_FILE cannot be read: {error}") from None
 
 
 def number(name: str, default: int) -> int:
@@ -41,7 +44,10 @@ def _origin(url: str) -> str:
 
 DEBUG = switch("STEGOWEB_DEBUG", False)
 DATA_DIR = Path(text("STEGOWEB_DATA_DIR") or user_data_path("stegoweb")).expanduser().resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+except OSError as _error:
+    raise ImproperlyConfigured(f"Set STEGOWEB_DATA_DIR to a folder that can be made: {_error}") from None
 
 HOST = text("STEGOWEB_HOST", "127.0.0.1")
 PORT = number("PORT", 8000)

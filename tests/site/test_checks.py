@@ -26,6 +26,9 @@ def test_the_deployment_check_is_clean(tmp_path):
         ({"STEGOWEB_URL": "stegoweb.test"}, "STEGOWEB_URL"),
         ({"STEGOWEB_URL": "https://stegoweb.test/secret/"}, "STEGOWEB_URL"),
         ({"PORT": "eighty"}, "PORT"),
+        ({"STEGOWEB_SECRET_KEY_FILE": "absent"}, "STEGOWEB_SECRET_KEY_FILE"),
+        ({"STEGOWEB_DATA_DIR": f"{__file__}/data"}, "STEGOWEB_DATA_DIR"),
+        ({"DATABASE_URL": "mysql://user:password@127.0.0.1/name"}, "DATABASE_URL"),
         (PRODUCTION, "DATABASE_URL"),
     ],
 )

@@ -1,6 +1,7 @@
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.metadata import version
 from typing import Any
 
 import uvicorn
@@ -20,6 +21,9 @@ class Command(BaseCommand):
         "Migrates the database and serves the site. Settings come from the environment: PORT, STEGOWEB_DATA_DIR, "
         "STEGOWEB_URL, DATABASE_URL, REDIS_URL and others. `stegoweb help` lists the other commands."
     )
+
+    def get_version(self) -> str:
+        return version("stegoweb")
 
     def handle(self, **_: Any) -> None:
         listener = _listen()
