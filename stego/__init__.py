@@ -45,6 +45,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
+    if name == "training":
+        return importlib.import_module("stego.training")
     for module, names in _ON_DEMAND.items():
         if name in names:
             return getattr(importlib.import_module(f"stego.{module}"), name)

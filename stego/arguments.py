@@ -9,6 +9,7 @@ from stego.compression import to_bytes
 from stego.errors import InputError, LimitError
 from stego.methods.base import Model, Options
 from stego.registry import DEFAULTS
+from stego.text.canonical import tidy
 
 
 def secret(value: object) -> str | bytes:
@@ -24,7 +25,7 @@ def secret(value: object) -> str | bytes:
 
 
 def passphrase(value: object) -> None:
-    if not optional_text(value, "passphrase", limits.PASSPHRASE_CHARACTERS):
+    if not tidy(optional_text(value, "passphrase", limits.PASSPHRASE_CHARACTERS) or "").strip():
         raise InputError("The passphrase is empty. Sender and receiver need the same one.", field="passphrase")
 
 
@@ -46,6 +47,21 @@ def optional_text(value: object, field: str, limit: int) -> str | None:
     if len(value) > limit:
         raise LimitError(f"The {field} is over {limit:,} characters. Shorten it.", field=field)
     return value.strip() or None
+
+
+def serial(value: object) -> str | None:
+    return optional_text(value, "serial", 2 * limits.SERIAL_CHARACTERS)  # room for line breaks
+
+
+def progress(value: object) -> None:
+    if value is not None and not callable(value):
+        raise InputError("Give progress as a function that takes a stego.Progress.", field="progress")
+
+
+def paired(model: Model, method: str | None) -> Model:
+    if method not in (None, model.method):
+        raise InputError(f"The model {model.name} is for the {model.method} method, not {method}.", field="model")
+    return model
 
 
 def optional_count(value: object, field: str, limit: int) -> int | None:
@@ -70,7 +86,11 @@ def pool(value: object) -> None:
 def suit(model: Model, options: Options, size: int) -> None:
     """An option that the method would ignore is refused, so that nobody relies on it."""
     for name in (field.name for field in dataclasses.fields(options)):
-        if name != "device" and name not in model.keywords and getattr(options, name) not in (None, False):
+        if (
+            name != "device"
+            and name not in model.keywords
+            and all(getattr(options, name) is not v for v in (None, False))
+        ):
             raise InputError(f"The {model.method} method has no option '{name}'. Leave it out.", field=name)
     optional_count(options.bits, "bits", model.most_bits)
     fits(model.method, model.secret_limit, size)

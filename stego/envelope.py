@@ -1,6 +1,5 @@
 """salt (8) | masked header (1-3) | ciphertext | tag (8). Without the passphrase every byte looks random."""
 
-import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -10,6 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESCCM
 
 from stego import limits
 from stego.compression import Kind
+from stego.text.canonical import tidy
 
 SALT_BYTES = 8
 TAG_BYTES = 8
@@ -29,8 +29,8 @@ class Keys:
 
 
 def derive(passphrase: str, salt: bytes) -> Keys:
-    # Nobody can see a space or line break that was copied along with a passphrase.
-    typed = unicodedata.normalize("NFKC", passphrase).strip().encode("utf-8", "surrogatepass")
+    # A passphrase travels too: phones curl its quotes, and a space or line break is copied along with it.
+    typed = tidy(passphrase).strip().encode("utf-8", "surrogatepass")
     raw = hash_secret_raw(typed, salt, PASSES, MEMORY_KIB, LANES, hash_len=67, type=Type.ID)
     return Keys(salt, cipher=raw[:32], header_mask=raw[32:35], method=raw[35:])
 

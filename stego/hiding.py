@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from stego import arguments, compression, envelope, limits, pretrained, registry, revealing
 from stego.engine import devices
-from stego.errors import InputError, StegoError
+from stego.errors import StegoError
 from stego.methods.base import Draft, Model, Options, too_long
 from stego.methods.selection import chance
 from stego.progress import Callback, Reporter
@@ -36,9 +36,10 @@ def hide(
     arguments.passphrase(passphrase)
     arguments.method(method)
     arguments.pool(pool)
+    arguments.progress(progress)
     options = Options(
         candidates=arguments.optional_count(candidates, "candidates", limits.CANDIDATES),
-        bits=arguments.optional_count(bits, "bits", 4),
+        bits=bits,
         opening=arguments.optional_text(opening, "opening", limits.OPENING_CHARACTERS),
         optimal=bool(optimal),
         topic=arguments.optional_text(topic, "topic", limits.TOPIC_CHARACTERS),
@@ -69,10 +70,7 @@ def _model(method: str | None, model: registry.ModelLike | None, size: int, prog
     if isinstance(model, str) and model in pretrained.SOURCES and method in (None, "llm"):
         arguments.fits("llm", limits.LLM_SECRET_BYTES, size)  # before a download, not after
         return registry.install_model(model, progress=progress)
-    loaded = registry.load_model(model)
-    if method not in (None, loaded.method):
-        raise InputError(f"The model {loaded.name} is for the {loaded.method} method, not {method}.", field="model")
-    return loaded
+    return arguments.paired(registry.load_model(model), method)
 
 
 def _checked_draft(model: Model, secret: str | bytes, passphrase: str, options: Options, report: Reporter) -> Draft:

@@ -15,7 +15,7 @@ from stego.methods.clls.batch import Batch
 from stego.methods.selection import CANDIDATES
 
 KNOWN_CHARACTERS = 96
-KNOWN_DIGEST = "11f84b9a3d60b7fc3ccb7847bbd07dba"
+KNOWN_DIGEST = "c815d5df15a7b8d5619fdb5ef3f01b11"
 
 logger = logging.getLogger(__name__)
 

@@ -108,6 +108,9 @@ def _path(model: str | os.PathLike[str]) -> Path:
 
 
 def _make_room(size: int) -> None:
-    bound = int(os.environ.get("STEGO_MODEL_MEMORY", MEMORY_MB)) * 10**6
+    megabytes = os.environ.get("STEGO_MODEL_MEMORY") or str(MEMORY_MB)
+    if not megabytes.isdecimal():
+        raise InputError(f"Set STEGO_MODEL_MEMORY to a number of megabytes, such as {MEMORY_MB}.")
+    bound = int(megabytes) * 10**6
     while _loaded and size + sum(model.size for model in _loaded.values()) > bound:
         _loaded.popitem(last=False)

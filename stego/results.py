@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 class Candidate:
     characters: int
     perplexity: float  # per word, under the model that wrote it
-    finished: bool = True  # False: stopped where it was, once enough others had finished
+    shortlisted: bool = True  # False: too long or too unlike the corpus to compete; it may not have finished
 
 
 @dataclass(frozen=True)

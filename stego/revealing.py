@@ -8,10 +8,12 @@ from functools import partial
 from stego import arguments, compression, envelope, limits, registry
 from stego.engine import devices
 from stego.errors import ModelMissingError, NotACoverError, RevealError
-from stego.methods.base import Model, Options
+from stego.methods.base import Likeness, Model, Options
 from stego.progress import Callback, Reporter
 from stego.results import Revealed
-from stego.text.paste import Paste
+from stego.text.paste import MOST_BEGINS, Paste
+
+GLANCED_BEGINS = 3
 
 Models = registry.ModelLike | Iterable[registry.ModelLike] | None
 KeySource = Callable[[bytes], envelope.Keys | None]
@@ -50,21 +52,31 @@ def reveal_details(
     arguments.paste(text)
     arguments.passphrase(passphrase)
     arguments.method(method)
+    arguments.progress(progress)
     options = Options(
-        serial=arguments.optional_text(serial, "serial", 2 * limits.SERIAL_CHARACTERS),  # room for line breaks
+        serial=arguments.serial(serial),
         topic=arguments.optional_text(topic, "topic", limits.TOPIC_CHARACTERS),
         device=devices.checked(device),
     )
-    expected = method or ("stbs" if options.serial else "llm" if options.topic else None)
+    expected = method or expected_method(options.serial, options.topic)
     paste, report = Paste(text), Reporter(progress)
     keys_for = _key_source(passphrase, report)
-    tried = []
-    for reader in _likeliest_first(_models(model, expected, method), paste):
+    suspects, recognised = [], False
+    for reader, likeness in _likeliest_first(_models(model, expected, method), paste):
         work = partial(_attempt_on, reader, paste, keys_for, options, report)
         if (secret := devices.or_on_cpu(work, options.device)) is not None:
             return Revealed(secret, reader.method, reader.id, time.perf_counter() - started)
-        tried.append(reader)
-    raise _explanation(tried, paste, options, expected)
+        if not recognised or likeness is Likeness.STRONG or reader.method == expected:
+            suspects.append(reader)
+        if likeness is Likeness.STRONG:
+            recognised, paste.most_begins = True, GLANCED_BEGINS
+    paste.most_begins = MOST_BEGINS
+    raise _explanation(suspects, paste, options, expected, recognised)
+
+
+def expected_method(serial: str | None, topic: str | None) -> str | None:
+    """The method whose models should be tried first."""
+    return "stbs" if serial else "llm" if topic else None
 
 
 def binding(model: Model) -> bytes:
@@ -107,21 +119,24 @@ def _key_source(passphrase: str, report: Reporter) -> KeySource:
 def _models(given: Models, expected: str | None, method: str | None) -> Iterator[Model]:
     if given is None:
         return registry.installed(expected, method)
-    several = given if isinstance(given, Iterable) and not isinstance(given, str | os.PathLike) else [given]
-    return (model for model in map(registry.load_model, several) if method in (None, model.method))
+    if isinstance(given, str | os.PathLike) or not isinstance(given, Iterable):
+        return iter([arguments.paired(registry.load_model(given), method)])
+    return (model for model in map(registry.load_model, given) if method in (None, model.method))
 
 
-def _likeliest_first(models: Iterator[Model], paste: Paste) -> Iterator[Model]:
-    doubtful = []
+def _likeliest_first(models: Iterator[Model], paste: Paste) -> Iterator[tuple[Model, Likeness]]:
+    unlike = []
     for model in models:
-        if model.resembles(paste):
-            yield model
+        if (likeness := model.likeness(paste)) is Likeness.NONE:
+            unlike.append((model, likeness))
         else:
-            doubtful.append(model)
-    yield from doubtful
+            yield model, likeness
+    yield from unlike
 
 
-def _explanation(tried: list[Model], paste: Paste, options: Options, expected: str | None) -> Exception:
+def _explanation(
+    tried: list[Model], paste: Paste, options: Options, expected: str | None, recognised: bool
+) -> Exception:
     lacking = [info.name for info in registry.list_models() if not info.installed]
     if expected == "llm" and lacking and not any(model.method == "llm" for model in tried):
         return ModelMissingError(registry.missing(lacking[0]), field="model")
@@ -132,7 +147,7 @@ def _explanation(tried: list[Model], paste: Paste, options: Options, expected: s
     )
     if findings:
         error = max(findings, key=lambda finding: finding.tokens).error
-    if lacking and error.field in ("text", "topic") and expected in (None, "llm"):
-        hint = f"If the sender used {' or '.join(lacking)}, install that first: 'stego models install {lacking[0]}'."
+    if lacking and not recognised and expected in (None, "llm"):
+        hint = f"Or the sender used the llm method. {registry.missing(lacking[0])}"
         return type(error)(f"{error} {hint}", field=error.field)
     return error

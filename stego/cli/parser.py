@@ -1,6 +1,6 @@
 """The command's arguments."""
 
-from argparse import ArgumentParser
+from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,7 @@ def _shared(command: ArgumentParser, what: str) -> None:
     command.add_argument("file", nargs="?", metavar="FILE", help=f"{what} (default: standard input)")
     command.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the result here")
     command.add_argument("--passphrase-file", type=Path, metavar="FILE", help="read the passphrase from here")
+    command.add_argument("--passphrase", type=lambda _: command.error(PASSPHRASE), help=SUPPRESS)
     command.add_argument("--method", choices=METHODS)
     command.add_argument("--model", help="a name from 'stego models', or a model file")
     command.add_argument("--topic", help="llm: what the cover is about; the receiver needs it too")

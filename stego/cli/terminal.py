@@ -28,6 +28,8 @@ def say(message: str) -> None:
 def read(file: str | Path | None, limit: int, prompt: str = "") -> bytes:
     """One byte more than the limit at most, so that an endless input is refused at once."""
     if file not in (None, "-"):
+        if not os.path.exists(file):  # noqa: PTH110 (Path.exists raises on a name that is too long)
+            raise InputError(f"There is no file {str(file)!r}. Name a file, or pipe the text in.")
         with Path(file).open("rb") as source:
             return source.read(limit + 1)
     if not sys.stdin.isatty():

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from typing import Any, ClassVar
 
 from stego import limits
@@ -64,6 +65,12 @@ class Guess:
         return cls(head[:SALT_BYTES], lambda _keys, count: reader.read(SALT_BYTES + count)[SALT_BYTES:])
 
 
+class Likeness(Enum):
+    NONE = auto()  # try the other models first
+    SOME = auto()
+    STRONG = auto()  # if this fails, the others need only a glance
+
+
 class Model(ABC):
     """A model file, ready to write and read covers by its method. Threads may share one."""
 
@@ -103,9 +110,9 @@ class Model(ABC):
     def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:
         """Hide `keys.salt` and `sealed`."""
 
-    def resembles(self, paste: Paste) -> bool:
-        """A cheap first look. A model that says no is tried after the others."""
-        return True
+    def likeness(self, paste: Paste) -> Likeness:
+        """A cheap first look, which only decides the order and the effort of a reveal."""
+        return Likeness.SOME
 
     @abstractmethod
     def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:

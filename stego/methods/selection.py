@@ -24,9 +24,9 @@ def quorum(candidates: int) -> int:
 
 
 def winner(candidates: Sequence[Candidate]) -> int:
-    """The finished candidate of lowest perplexity, the first on a tie."""
-    finished = (index for index, candidate in enumerate(candidates) if candidate.finished)
-    return min(finished, key=lambda index: candidates[index].perplexity)
+    """The shortlisted candidate of lowest perplexity, the first on a tie."""
+    shortlist = (index for index, candidate in enumerate(candidates) if candidate.shortlisted)
+    return min(shortlist, key=lambda index: candidates[index].perplexity)
 
 
 def draw_starts(pool: Mapping[str, float] | None, own: Sequence[str], count: int) -> list[str]:

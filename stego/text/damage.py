@@ -28,10 +28,13 @@ def describe(begin: Begin, fitted: int, causes: str, field: str | None = "passph
     if _ends_sentence(tokens[begin.index : stop]) and fitted >= FEWEST_WORDS:
         advice = "If so, the text was changed or lost its last sentences: ask for it again."
         return RevealError(f"No secret came out. Check that {causes} is right. {advice}", field=field)
+    if stop < end and fitted < FEWEST_WORDS and not begin.familiar:
+        # Not quoted: it may be a secret that was pasted into the wrong box, and messages are kept.
+        advice = "Check that it is the right text, with its beginning, and ask the sender which model they used."
+        return NotACoverError(f"This does not look like a cover from any model here. {advice}", field="text")
     if stop < end:
         near = spell(tokens[max(begin.index, stop - QUOTED_TOKENS + 1) : stop + QUOTED_TOKENS])[:QUOTED_CHARACTERS]
-        kind = RevealError if fitted >= FEWEST_WORDS else NotACoverError
-        return kind(
+        return RevealError(
             f"No secret came out. The text stops matching the model near '{near}'. It was changed there, or another "
             f"model wrote it, or it hides nothing. If the cover ends before that point, check {causes}.",
             field="text",

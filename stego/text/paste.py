@@ -56,17 +56,14 @@ def opening_key(folded_tokens: Sequence[str]) -> str:
     return " ".join(folded_tokens[:FAMILIAR_TOKENS])
 
 
-def _unhyphenated(word: str) -> bool:
-    return "-" not in word
-
-
 class Paste:
     def __init__(self, raw: str) -> None:
         self.raw = raw
+        self.most_begins = MOST_BEGINS
         self._lines = wrappings.lines(raw)
         self._readings: dict[str, Reading] = {}
 
-    def readings(self, known: Callable[[str], bool] = _unhyphenated) -> list[Reading]:
+    def readings(self, known: Callable[[str], bool]) -> list[Reading]:
         """The plain reading, then any other that the line breaks allow. `known` says which folded words exist."""
         found: dict[str, Reading] = {}
         for lines in (self._lines, wrappings.unfolded(self._lines), wrappings.mended(self._lines, known)):
@@ -76,7 +73,7 @@ class Paste:
             found[text] = self._readings[text]
         return list(found.values())
 
-    def begins(self, known: Callable[[str], bool] = _unhyphenated, familiar: Container[str] = ()) -> list[Begin]:
+    def begins(self, known: Callable[[str], bool], familiar: Container[str] = ()) -> list[Begin]:
         """The likeliest places for a cover's first word, best first."""
 
         def places() -> Iterator[Begin]:
@@ -86,7 +83,7 @@ class Paste:
                     if hint or doubt < 2 * UNLIKELY:
                         yield Begin(reading, index, doubt + penalty, hint)
 
-        return heapq.nsmallest(MOST_BEGINS, places(), key=lambda begin: begin.doubt_after(0))
+        return heapq.nsmallest(self.most_begins, places(), key=lambda begin: begin.doubt_after(0))
 
 
 def _weighed(readings: list[Reading], known: Callable[[str], bool]) -> list[tuple[Reading, float]]:

@@ -17,7 +17,7 @@ _LINE_TAG = re.compile(r"</?(?:br|p|div|li|tr|td|h[1-6]|blockquote|pre)\b[^<>]*>
 _OTHER_TAG = re.compile(r"</?[A-Za-z!][^<>]*>")
 _ENTITY = re.compile(r"&(?:amp;)*(#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,31});")
 _JSON_ESCAPES = re.compile(r"""(?:\\u[0-9A-Fa-f]{4}|\\[nrt"])+""")
-_MAIL_SOURCE = re.compile(r"^.{60,75}(?<!=)=\r?$|=20\r?$|=[C-F][0-9A-F]=[89AB][0-9A-F]", re.MULTILINE)
+_MAIL_SOURCE = re.compile(r"^.{60,77}(?<!=)=\r?$|=20\r?$|=[C-F][0-9A-F]=[89AB][0-9A-F]", re.MULTILINE)
 # Typographic marks that were saved as UTF-8 and then read as Windows-1252.
 _GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "‘’“–—…\ufeff\xa0”"}
 _GARBLED_MARK = re.compile("|".join(_GARBLED))
@@ -25,6 +25,8 @@ _REPLY_MARKS = re.compile(r"(?:> ?)++(?=\S)")
 _CHAT_STAMP = re.compile(
     r"\W{0,4}[\d/., -]{0,14}\d:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?[\d/., ]{0,14}[]) -]+([^:]{1,40}): "
 )
+_CHAT_HEADING = re.compile(r"(.{0,60}?)\d{1,2}:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?[]\s]{0,3}")
+_PART_NUMBER = re.compile(r"^\(?\d{1,3}/\d{1,3}\)? |\(\d{1,3}/\d{1,3}\)$")
 _LAST_WORD = re.compile(rf"({WORD.pattern})(-?)$")
 
 
@@ -48,6 +50,9 @@ def _without_reply_marks(rows: list[str]) -> list[str]:
 
 def _without_repeated_stamps(rows: list[str]) -> list[str]:
     """A long cover may be sent as several messages. A name seen only once could be the cover's own first words."""
+    headings = [(found := _CHAT_HEADING.fullmatch(row)) and re.sub(r"[\d\s]", "", found[1]) for row in rows]
+    repeated = {heading for heading, count in Counter(headings).items() if count > 1} - {None}
+    rows = [_PART_NUMBER.sub("", row) for row, heading in zip(rows, headings, strict=True) if heading not in repeated]
     stamps = [_CHAT_STAMP.match(row) for row in rows]
     names = Counter(stamp[1] for stamp in stamps if stamp)
     return [

@@ -7,17 +7,18 @@ import numpy as np
 import torch
 
 from stego import coder
+from stego.envelope import SALT_BYTES
 from stego.errors import CorpusError
-from stego.methods.clls import CllsModel
+from stego.methods.clls import CllsModel, telltales
 from stego.methods.clls.batch import Batch
-from stego.methods.selection import chance
+from stego.methods.selection import CANDIDATES, chance, draw_starts
 from stego.models import lstm
 from stego.models.file import ModelFile, from_lines
 from stego.models.grammar import Alphabet
 from stego.progress import Reporter
 from stego.text import capitals
 from stego.text.canonical import PAUSES, canonical, fold, spell
-from stego.training import lexicon, network, quantise
+from stego.training import detection, lexicon, network, quantise
 from stego.training.corpus import Corpus
 from stego.training.presets import Preset
 from stego.training.prose import plain_words
@@ -27,6 +28,8 @@ WORD_COUNTS = (3, 10, 30)
 STARTS = 4_000
 BREAK_EVERY = 8  # paragraphs
 MOST_HELD_OUT = 500_000  # characters
+PASSAGES, PASSAGE_CHARACTERS = 3_000, 245
+PASSAGE_SOURCE = 6_000_000  # characters to draw them from, at most
 TEMPERATURES = (1.0, 1.25)
 
 
@@ -36,6 +39,7 @@ class Material:
 
     text: np.ndarray
     held_out: np.ndarray  # [windows, time]
+    human: list[str]  # passages as long as everyday covers
     settings: dict[str, Any]
     tensors: dict[str, np.ndarray]
 
@@ -53,7 +57,7 @@ def build(corpus: Corpus, name: str, preset: Preset, device: torch.device, repor
 
     float_bits = network.fit(net, material.text, material.held_out, preset, on_step, on_epoch)
     report("Converting to integers")
-    return finish(material, net, float_bits)
+    return with_telltales(finish(material, net, float_bits), material.human, report)
 
 
 def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
@@ -88,6 +92,9 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
     return Material(
         text,
         network.held_out_windows(unseen[:MOST_HELD_OUT]),
+        detection.human_passages(
+            corpus.split()[0][:: 1 + len(text) // PASSAGE_SOURCE], [PASSAGE_CHARACTERS] * PASSAGES
+        ),
         {
             "method": "clls",
             "name": name,
@@ -99,6 +106,7 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
             "words": from_lines(words),
             "capitals": from_lines(forms),
             "starts": from_lines(sorted(set(starts[:: 1 + len(starts) // STARTS]))),
+            **telltales.learn([], []),
             "word_counts": np.array(WORD_COUNTS, np.int32),
         },
     )
@@ -124,6 +132,18 @@ def finish(material: Material, net: network.Network, float_bits: float) -> Model
     figures = {"held_out_bits": round(bits, 4), "float_held_out_bits": round(float_bits, 4), "temperature": temperature}
     about = material.settings["about"] | figures
     return assemble(material, net, temperature, about=about, characters_per_byte=round(8 / rate, 2))
+
+
+def with_telltales(file: ModelFile, human: list[str], report: Reporter) -> ModelFile:
+    """Compare the candidates that finish first with as many passages of the training text."""
+    model, covers = CllsModel(file), list[str]()
+    while len(covers) < len(human):
+        report("Comparing covers with the corpus", len(covers) / len(human))
+        prefixes = [model.prefix(start) for start in draw_starts(None, model.starts, CANDIDATES)]
+        payload = chance.randbytes(SALT_BYTES + detection.EVERYDAY_BYTES)
+        batch, candidates = model.race(model.back_end("cpu"), prefixes, payload, 0, Reporter())
+        covers += [batch.text(lane) for lane, candidate in enumerate(candidates) if candidate.shortlisted]
+    return ModelFile(file.settings, file.tensors | telltales.learn(human, covers))
 
 
 def _inputs(paragraphs: lexicon.Paragraphs, alphabet: Alphabet) -> np.ndarray:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from stego import limits
-from stego.errors import CorpusError, LimitError
+from stego.errors import CorpusError, InputError, LimitError
 from stego.text.canonical import tidy
 from stego.text.files import decode_text
 
@@ -67,13 +67,15 @@ def read_corpus(sources: Source | Iterable[Source]) -> Corpus:
     given = [str(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     from_nltk = [source.removeprefix(NLTK_PREFIX) for source in given if source.startswith(NLTK_PREFIX)]
     paths = [Path(source) for source in given if not source.startswith(NLTK_PREFIX)]
+    name = ", ".join([*from_nltk, *(path.name for path in paths)])[:200]
     try:
         documents = (*(text for name in from_nltk for text in _from_nltk(name)), *_from_files(paths))
     except OSError as error:
-        raise CorpusError(f"Cannot read the corpus: {error}", field="corpus") from None
+        raise CorpusError(
+            f"Cannot read the corpus {error.filename or name}: {error.strerror or error}.", field="corpus"
+        ) from None
     if not any(text.strip() for text in documents):
         raise CorpusError("The corpus is empty. Give text files, or a folder with .txt files in it.", field="corpus")
-    name = ", ".join([*from_nltk, *(path.name for path in paths)])[:200]
     return Corpus(name, "; ".join(NLTK_CREDITS[name] for name in from_nltk), documents)
 
 
@@ -111,7 +113,7 @@ def _from_files(paths: list[Path]) -> Iterator[str]:
     if sum(file.stat().st_size for file in files) > limits.CORPUS_BYTES:
         raise LimitError(f"A corpus may have {limits.CORPUS_BYTES // 10**6} MB at most.", field="corpus")
     for file in files:
-        text = decode_text(file.read_bytes())
-        if "\0" in text:
-            raise CorpusError(f"{file.name} is not plain text. Save it as .txt in UTF-8.", field="corpus")
-        yield "\n".join(text.splitlines())
+        try:
+            yield "\n".join(decode_text(file.read_bytes()).splitlines())
+        except InputError as error:
+            raise CorpusError(f"{file.name}: {error}", field="corpus") from None

@@ -42,7 +42,7 @@ class HideOrder(Order):
     secret_base64: str | None = Field(None, description="Any bytes, in Base64.")
     pool: str | None = Field(None, description="One of the model's pools of start strings.")
     candidates: int | None = Field(None, ge=1, le=limits.CANDIDATES, description="How many texts to choose among.")
-    bits: int | None = Field(None, ge=1, le=3, description="Use the fixed-length coder, with this many bits a symbol.")
+    bits: int | None = Field(None, ge=1, le=4, description="Use the fixed-length coder, with this many bits a symbol.")
     opening: str | None = Field(None, description="Your own first words for the text.")
     optimal: bool = Field(False, description="STBS only: the likeliest sentences, with the message in a long serial.")
 

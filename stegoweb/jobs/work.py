@@ -41,7 +41,7 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, *
         "perplexity": hidden.perplexity,
         "seconds": hidden.seconds,
         "candidates": len(hidden.candidates),
-        "plot": [[each.characters, round(each.perplexity, 1), each.finished] for each in hidden.candidates],
+        "plot": [[each.characters, round(each.perplexity, 1), each.shortlisted] for each in hidden.candidates],
         "winner": hidden.winner,
         "optimal": options["optimal"],
         "topic": bool(options["topic"]),

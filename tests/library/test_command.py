@@ -40,7 +40,7 @@ def test_the_serial_goes_to_standard_error():
         (["reveal", "/dev/zero"], PASSPHRASE, 1, "limit"),
         (["hide", "missing.txt"], PASSPHRASE, 1, "missing.txt"),
         (["hide", __file__], None, 1, "STEGO_PASSPHRASE"),
-        (["hide", "--passphrase", "x"], None, 2, "unrecognized"),
+        (["hide", "--passphrase", "x"], None, 2, "never from an argument"),
         (["models", "install"], None, 2, "take a model"),
         ([], None, 2, "required"),
     ],

@@ -23,7 +23,8 @@ from tests.library import transit
 from tests.library.support import MESSAGE, PASSPHRASE
 
 NAME = "smollm2-135m"
-VECTORS = json.loads(Path(__file__).with_name("llm_vectors.json").read_text("utf-8"))
+ALL_VECTORS = json.loads((Path(__file__).parents[1] / "vectors.json").read_text("utf-8"))
+VECTORS = [vector for vector in ALL_VECTORS if vector["name"].startswith("llm")]
 PLAIN, TOPICAL = VECTORS[0]["text"], VECTORS[1]["text"]
 HUMAN = (
     f"{transit.WRITTEN} We hope to come up again in spring, if the car holds out. Tell Peter I still have his drill."
@@ -45,12 +46,6 @@ def model(folder, tmp_path_factory):
         patch.setenv("STEGO_HOME", str(tmp_path_factory.mktemp("models")))
         yield stego.install_model(NAME, folder)
         pretrained.path(NAME).unlink()
-
-
-@pytest.mark.parametrize("vector", VECTORS, ids=lambda vector: vector["name"])
-def test_old_covers_still_open(model, vector):
-    secret = vector.get("secret") or bytes.fromhex(vector["hex"])
-    assert stego.reveal(vector["text"], vector["passphrase"], topic=vector.get("topic")) == secret
 
 
 def test_a_cover_is_plain_prose_that_streams_and_tokenises_as_the_reference_does(model, folder):
@@ -79,8 +74,8 @@ def test_the_receiver_need_not_know_the_opening(model, opening):
     ("keywords", "message"),
     [
         ({"opening": "It cost $5"}, "'\\$'"),
-        ({"opening": 'She said "no'}, "open"),
-        ({"opening": "(So) it goes"}, "begin with a word"),
+        ({"opening": 'She said "no'}, "Close every"),
+        ({"opening": "(So) it goes"}, "Begin with a word"),
         ({"opening": "a " * 31}, "30 words"),
         ({"opening": "龘" * 200}, "in English"),
         ({"topic": "🙂"}, "no words"),

@@ -1,5 +1,6 @@
 import random
 import textwrap
+from email.message import EmailMessage
 
 import pytest
 
@@ -49,10 +50,28 @@ def test_words_hyphenated_at_line_ends():
     assert stego.reveal(text, PASSPHRASE) == MESSAGE * 2
 
 
-def test_a_cover_sent_as_several_chat_messages():
-    parts = textwrap.wrap(stego.hide(MESSAGE, PASSPHRASE).text, 90, break_on_hyphens=False)
-    chat = "\n".join(f"[02/01/2027, 10:1{minute}:07] Ana: {part}" for minute, part in enumerate(parts))
-    assert stego.reveal(chat, PASSPHRASE) == MESSAGE
+@pytest.mark.parametrize("method", ["clls", "stbs"])
+@pytest.mark.parametrize(
+    "message",
+    [
+        "[02/01/2027, 10:1{n}:07] Ana: {part}",
+        "Ann Lee, [02.01.2027 09:1{n}]\n{part}\n",
+        "Ann — Today at 9:1{n} AM\n{part}",
+        "  9:1{n} AM\n{part}",
+        "({n}/5) {part}",
+    ],
+)
+def test_a_cover_sent_as_several_messages(method, message):
+    hidden = stego.hide(MESSAGE, PASSPHRASE, method=method, candidates=4)
+    parts = enumerate(textwrap.wrap(hidden.text, 90, break_on_hyphens=False), 1)
+    chat = "\n".join(message.format(n=n, part=part) for n, part in parts)
+    assert stego.reveal(chat, PASSPHRASE, serial=hidden.serial) == MESSAGE
+
+
+def test_a_whole_mail():
+    mail = EmailMessage()
+    mail.set_content(f"Hi Bob,\n\n{stego.hide(MESSAGE, PASSPHRASE).text}\n\nAnn", cte="quoted-printable")
+    assert stego.reveal(mail.as_string(), PASSPHRASE) == MESSAGE
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -61,6 +80,6 @@ def test_files_as_editors_save_them(encoding):
     assert stego.decode_text(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("typed", ["caf\xe9 cr\xe8me", "cafe\u0301 cre\u0300me", " caf\xe9\xa0cr\xe8me\r\n"])
+@pytest.mark.parametrize("typed", ["Zo\xeb's dog", "Zoe\u0308\u2019s dog\u200b", " Zo\xeb's\xa0dog\r\n"])
 def test_a_passphrase_however_it_is_typed(typed):
-    assert stego.reveal(stego.hide("x", "caf\xe9 cr\xe8me", candidates=1).text, typed) == "x"
+    assert stego.reveal(stego.hide("x", "Zo\xeb's dog", candidates=1).text, typed) == "x"

@@ -22,6 +22,8 @@ BUNDLED = ["gutenberg", "reviews"]
         ({"opening": "At 9 we 🙂"}, "opening", "cannot spell '9', '🙂'"),
         ({"opening": '"Well'}, "opening", "Begin with a word"),
         ({"opening": "well -"}, "opening", "End with a whole word"),
+        ({"opening": 'She said "no'}, "opening", "Close every"),
+        ({"progress": True}, "progress", "function"),
         ({"opening": "so " * 31}, "opening", "30 words"),
         ({"bits": 4}, "bits", "1 to 3"),
         ({"candidates": 0}, "candidates", "1 to 200"),
@@ -72,6 +74,18 @@ def test_a_changed_word_is_pointed_at(words):
 )
 def test_an_ordinary_text(text):
     assert isinstance(refusal_of(text), stego.NotACoverError)
+
+
+def test_a_secret_in_the_wrong_box_is_not_quoted():
+    assert "4471" not in str(
+        refusal_of("The PIN is 4471, as we agreed on the phone this morning before you left home.")
+    )
+
+
+def test_a_lacking_model_is_named_unless_the_text_is_plainly_anothers(words, monkeypatch, tmp_path):
+    monkeypatch.setenv("STEGO_HOME", str(tmp_path))
+    assert "smollm2-135m is not installed" in str(refusal_of(f"{transit.WRITTEN} {transit.WRITTEN}"))
+    assert "smollm2" not in str(refusal_of(" ".join(words), "wrong"))
 
 
 def test_a_paste_past_the_limit():

@@ -62,12 +62,12 @@ def test_everyday_covers_are_short_and_made_of_the_corpus_words():
         assert known.issuperset(WORD.findall(fold(hidden.text)))
         assert hidden.text.startswith(hidden.start)
         assert len(hidden.candidates) == 60
-        assert hidden.perplexity == min(c.perplexity for c in hidden.candidates if c.finished)
+        assert hidden.perplexity == min(c.perplexity for c in hidden.candidates if c.shortlisted)
         assert hidden.embedding_rate == len(MESSAGE) / len(hidden.text)
 
 
 @pytest.mark.parametrize(
-    "opening", ["Zyx", "Dear Aunt Polly,", 'She said "come', "It’s  NOT so - is it?", "So " + "very " * 28 + "odd."]
+    "opening", ["Zyx", "Dear Aunt Polly,", 'She said "come"', "It’s  NOT so - is it?", "So " + "very " * 28 + "odd."]
 )
 def test_a_cover_begins_with_its_opening(opening):
     hidden = round_trip(MESSAGE, opening=opening, candidates=8)

@@ -89,7 +89,7 @@ def test_start_words_are_drawn_by_priority():
 def test_the_likeliest_finished_diagram_wins():
     updates = []
     hidden = hide(progress=updates.append)
-    finished = [candidate for candidate in hidden.candidates if candidate.finished]
+    finished = [candidate for candidate in hidden.candidates if candidate.shortlisted]
     assert len(hidden.candidates) == 60
     assert hidden.perplexity == min(candidate.perplexity for candidate in finished)
     assert any(update.texts for update in updates if update.stage == "Writing candidates")

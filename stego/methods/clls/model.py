@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,17 +12,18 @@ from stego import coder, limits
 from stego.engine import devices
 from stego.envelope import Keys
 from stego.methods import selection
-from stego.methods.base import Draft, Guess, Model, Options, too_long
-from stego.methods.clls import starts
+from stego.methods.base import Draft, Guess, Likeness, Model, Options, too_long
 from stego.methods.clls.batch import BackEnd, Batch
 from stego.methods.clls.compressor import CharacterCompressor
 from stego.methods.clls.on_cpu import CpuBackEnd
 from stego.methods.clls.reading import FEWEST_CHARACTERS, Passage
 from stego.methods.clls.step import EXP_ENTRIES, EXP_PEAK, Tables
+from stego.methods.clls.telltales import Telltales
 from stego.models import grammar, lstm
 from stego.models.file import ModelFile, invalid
 from stego.progress import Reporter
-from stego.text import canonical
+from stego.results import Candidate
+from stego.text import canonical, openings
 from stego.text.capitals import Capitals
 from stego.text.damage import Finding, describe
 from stego.text.paste import FEWEST_WORDS, UNLIKELY, Begin, Paste, opening_key, placings
@@ -56,7 +58,10 @@ class CllsModel(Model):
         ):
             raise invalid("list 'words'")
         self.word_counts = file.tensor("word_counts", np.int32, (3,), 1, limits.OPENING_WORDS).tolist()
+        if max(self.word_counts) != limits.OPENING_WORDS:
+            raise invalid("tensor 'word_counts'")
         self._capitals = Capitals(file.lines("capitals"))
+        self._telltales = Telltales(file)
         self._net = lstm.load(file, len(characters))
         self._exp = file.tensor("exp", np.int64, (EXP_ENTRIES,), 1, EXP_PEAK)
         self._back_ends: dict[str, BackEnd] = {}
@@ -98,20 +103,40 @@ class CllsModel(Model):
         prefixes = self._continued(
             [self.prefix(start) for start in drawn], back_end, options.opening is not None and count > 1
         )
-        batch = Batch(back_end, self.alphabet, prefixes, coder.payload_stream(payload), options.bits or 0)
-        quorum = selection.quorum(count)
+        batch, candidates = self.race(back_end, prefixes, payload, options.bits or 0, report)
+        candidates = self._shortlist(batch, candidates)
+        winner = selection.winner(candidates)
+        text = openings.with_start(drawn[winner], self._display(batch.text(winner)))
+        return Draft(text, candidates, winner, None if options.opening else drawn[winner])
+
+    def race(
+        self, back_end: BackEnd, prefixes: Sequence[str], payload: bytes, bits: int, report: Reporter
+    ) -> tuple[Batch, tuple[Candidate, ...]]:
+        """Grow a candidate from each prefix until enough have finished."""
+        batch = Batch(back_end, self.alphabet, prefixes, coder.payload_stream(payload), bits)
+        quorum = selection.quorum(len(prefixes))
         while batch.lanes.complete.sum() < quorum:
             if batch.characters > min(limits.COVER_BYTES, 2000 + 200 * len(payload)):
                 raise too_long()
             batch.grow()
             report("Writing candidates", batch.fraction(), lambda: self._leaders(batch))
-        candidates = batch.candidates(quorum)
-        winner = selection.winner(candidates)
-        text = starts.with_start(drawn[winner], self._display(batch.text(winner)))
-        return Draft(text, candidates, winner, None if options.opening else drawn[winner])
+        return batch, batch.candidates(quorum)
+
+    def _shortlist(self, batch: Batch, candidates: tuple[Candidate, ...]) -> tuple[Candidate, ...]:
+        """The lowest perplexity alone would favour short, common words, which a classifier notices."""
+        finished = [lane for lane, candidate in enumerate(candidates) if candidate.shortlisted]
+        finished.sort(key=lambda lane: self._telltales.suspicion(batch.text(lane)))
+        kept = finished[: -(-len(finished) // 2)]
+        return tuple(replace(candidate, shortlisted=lane in kept) for lane, candidate in enumerate(candidates))
 
     def prefix(self, start: str) -> str:
-        return starts.prefix(start, self.alphabet, max(self.word_counts))
+        """What the LSTM reads of a start string. Raises InputError if a cover cannot begin with it."""
+        plain = canonical.canonical(start) + " "
+        if strangers := sorted(set(canonical.fold(openings.as_typed(start))) - set(self.alphabet.characters)):
+            listed = ", ".join(map(repr, strangers[:5]))
+            raise openings.refusal(f"The model cannot spell {listed}. Use letters and simple punctuation.")
+        openings.check(start)
+        return plain
 
     def _continued(self, prefixes: Sequence[str], back_end: BackEnd, vary: bool) -> list[str]:
         """Each prefix, with sampled words up to the next of the counts that a reveal tries."""
@@ -151,13 +176,13 @@ class CllsModel(Model):
     def _passage(self, begin: Begin, device: str) -> Passage:
         return Passage(begin, self.tables, self.alphabet, self.back_end(device).reader())
 
-    def resembles(self, paste: Paste) -> bool:
+    def likeness(self, paste: Paste) -> Likeness:
         """Parts of any English fit, and each guess there would cost a key derivation."""
         for begin in self._begins(paste)[:DIAGNOSED_BEGINS]:
             length = begin.reading.paragraph_end(begin.index) - begin.index
-            if self._fitted(begin) >= max(min(length, CONVINCING_TOKENS), FEWEST_WORDS) and begin.doubt < UNLIKELY / 2:
-                return True
-        return False
+            if begin.doubt < UNLIKELY / 2 and self._fitted(begin) >= max(min(length, CONVINCING_TOKENS), FEWEST_WORDS):
+                return Likeness.STRONG if begin.familiar else Likeness.SOME
+        return Likeness.NONE
 
     def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:
         passages: dict[Begin, Passage] = {}

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from stego.errors import NotACoverError, RevealError
-from stego.methods.llm import openings
+from stego.methods.llm import wording
 from stego.methods.llm.prose import MOST_TOKENS
 from stego.methods.llm.reading import Trail
 from stego.text import damage
@@ -22,7 +22,7 @@ def finding(begin: Begin, trail: Trail, counts: Sequence[int], has_topic: bool) 
     paragraph = begin.reading.tokens[begin.index : end]
     if len(paragraph) < (FEWEST_WORDS if begin.familiar else ENOUGH) or not any(map(trail.is_plain, counts)):
         return None
-    length = len(list(islice(trail.tokeniser.lazily(openings.as_read(paragraph)), MOST_TOKENS)))
+    length = len(list(islice(trail.tokeniser.lazily(wording.as_read(paragraph)), MOST_TOKENS)))
     length -= CUT_TOKENS * paragraph[-1].isalnum()
     misfits: list[int] = []
     while len(trail.shares) < length and len(misfits) <= FOREIGN * len(trail.shares) + SLACK and trail.extend():
@@ -55,10 +55,11 @@ def _misfits(trail: Trail, count: int, length: int) -> list[int]:
 
 def _with_topic(error: RevealError, has_topic: bool, from_pool: bool) -> RevealError:
     """A near topic changes every table a little and may leave no misfit, so it can never be ruled out."""
+    rest = str(error).removeprefix("No secret came out. ")
+    otherwise = f"Otherwise: {rest[0].lower()}{rest[1:]}"
     if has_topic:
         advice = "Check that the topic is the sender's, word for word, and leave it out if they gave none."
-        rest = str(error).removeprefix("No secret came out. ")
-        return RevealError(f"No secret came out. {advice} Otherwise: {rest[0].lower()}{rest[1:]}", field="topic")
+        return RevealError(f"No secret came out. {advice} {otherwise}", field="topic")
     if from_pool:  # no cover with a topic is given a start string
         return error
-    return RevealError(f"{error} If the sender gave a topic, it is needed too.", field=error.field)
+    return RevealError(f"No secret came out. If the sender gave a topic, it is needed too. {otherwise}", field="topic")

@@ -13,7 +13,7 @@ from stego.envelope import Keys
 from stego.errors import InputError, LimitError
 from stego.methods import selection
 from stego.methods.base import Draft, Guess, Model, Options
-from stego.methods.llm import diagnosis, openings, reading
+from stego.methods.llm import diagnosis, reading, wording
 from stego.methods.llm.compressor import LlmCompressor
 from stego.methods.llm.context import Prompt
 from stego.methods.llm.prose import OPENING_TOKENS, Rules
@@ -22,6 +22,7 @@ from stego.methods.llm.writing import Writer
 from stego.models.file import ModelFile, invalid
 from stego.models.transformer_runs import Transformer
 from stego.progress import Reporter
+from stego.text import openings
 from stego.text.canonical import fold, tokens
 from stego.text.damage import Finding
 from stego.text.obscenities import is_obscene
@@ -68,13 +69,13 @@ class LlmModel(Model):
         """What comes before a cover. One with a topic is not kept."""
         if not options.topic:
             return self._read_once(tuple(self.prompts["cover"]), options.device)
-        topic = self.tokeniser.encode(openings.subject(options.topic))[:PROMPT_TOKENS]
+        topic = self.tokeniser.encode(wording.subject(options.topic))[:PROMPT_TOKENS]
         whole = self.prompts["before_topic"] + topic + self.prompts["after_topic"]
         return Prompt(self.transformer, whole, options.device)
 
     def check_start(self, text: str) -> None:
         openings.check(text)
-        read = openings.as_read(tokens(text))
+        read = wording.as_read(tokens(text))
         if (
             len(self.tokeniser.encode(read)) > OPENING_TOKENS
             or self.tokeniser.decode(self.tokeniser.encode(read)) != read

@@ -8,7 +8,7 @@ import numpy as np
 
 from stego import coder, envelope, limits
 from stego.methods.base import Guess
-from stego.methods.llm import openings
+from stego.methods.llm import wording
 from stego.methods.llm.context import Context, Prompt
 from stego.methods.llm.prose import LEAD_TOKENS, MOST_TOKENS, Prose, Rules
 from stego.progress import Reporter
@@ -29,7 +29,7 @@ class Trail:
     def __init__(self, begin: Begin, rules: Rules, counts: Sequence[int], prompt: Callable[[], Prompt]) -> None:
         self._rules, self._counts, self._prompt = rules, counts, prompt
         self.tokeniser = rules.tokeniser
-        self._text = openings.as_read(begin.reading.tokens[begin.index : begin.index + MOST_TOKENS])
+        self._text = wording.as_read(begin.reading.tokens[begin.index : begin.index + MOST_TOKENS])
         self._context: Context | None = None
         self._prose = Prose(rules)
         self._waiting = islice(rules.tokeniser.lazily(self._text), MOST_TOKENS)

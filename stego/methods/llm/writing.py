@@ -7,11 +7,12 @@ import numpy as np
 
 from stego import coder
 from stego.methods.base import too_long
-from stego.methods.llm import openings
+from stego.methods.llm import wording
 from stego.methods.llm.context import Context, Prompt
 from stego.methods.llm.prose import MOST_TOKENS, Kind, Prose, Rules, Table
 from stego.methods.selection import chance
 from stego.results import Candidate
+from stego.text import openings
 from stego.text.canonical import tokens
 
 READY_TO_STOP = 6  # with the payload out, a sentence ends wherever its likeliest stop has one chance in this many
@@ -20,9 +21,9 @@ READY_TO_STOP = 6  # with the payload out, a sentence ends wherever its likelies
 class Writer:
     def __init__(self, prompt: Prompt, rules: Rules, start: str) -> None:
         self._rules, self._context, self._prose = rules, Context(prompt), Prose(rules)
-        self._start = openings.as_shown(start)
+        self._start = openings.as_typed(start)
         self._shares: list[tuple[int, int, int]] = []
-        self._take(rules.tokeniser.encode(openings.as_read(tokens(start))) if start else [])
+        self._take(rules.tokeniser.encode(wording.as_read(tokens(start))) if start else [])
         self._given = len(self._prose.tokens)
 
     @property

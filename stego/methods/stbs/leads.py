@@ -1,21 +1,17 @@
 """How a cover begins: a start word or an opening, continued until a reveal can tell the state from two symbols."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
-from stego import limits
-from stego.errors import InputError, LimitError
-from stego.methods.clls.starts import as_typed, with_start
 from stego.methods.selection import chance
 from stego.methods.stbs.serials import FEWEST_LEAD_WORDS, LEADS
 from stego.methods.stbs.wording import Wording, is_word, split
 from stego.models.markov import NONE, Chain
-from stego.text.canonical import TERMINATORS, fold
+from stego.text import openings
+from stego.text.canonical import TERMINATORS
 
 LONGEST_LEAD = 150  # symbols after the start
-_STRANGER = re.compile(r"""[^\w .!?,;:'"()-]|_""")
 
 
 @dataclass(frozen=True)
@@ -35,19 +31,13 @@ class Leads:
 
     def start(self, text: str) -> Start:
         """Only its end has to be in the diagram."""
-        typed, words = as_typed(text), split(text)
-        if stranger := _STRANGER.search(fold(typed)):
-            raise _refusal(f"A cover cannot hold {stranger[0]!r}. Use letters, digits and simple punctuation.")
-        if not typed[:1].isalnum():
-            raise _refusal("Begin with a word, not with a punctuation mark.")
-        if sum(map(is_word, words)) > limits.OPENING_WORDS or len(typed) > limits.OPENING_CHARACTERS:
-            bound = f"{limits.OPENING_WORDS} words and {limits.OPENING_CHARACTERS} characters"
-            raise LimitError(f"Use at most {bound}.", field="opening")
-        if typed.count('"') % 2 or typed.count("(") != typed.count(")"):
-            raise _refusal("Close every quotation mark and bracket.")
+        openings.check(text)
+        words = split(text)
         before, last = self._wording.symbols([TERMINATORS[0], *words][-2:]).tolist()
         if (state := self._chain.enter(before, last)) == NONE:
-            raise _refusal(f"The model cannot go on from {words[-1]!r}. End with a commoner word, or a full stop.")
+            raise openings.refusal(
+                f"The model cannot go on from {words[-1]!r}. End with a commoner word, or a full stop."
+            )
         return Start(text, words, before, last, state)
 
     def sampled(self, start: Start) -> tuple[list[int], int] | None:
@@ -74,11 +64,7 @@ class Leads:
         return None
 
     def text(self, start: Start, path: np.ndarray) -> str:
-        return with_start(start.given, self._wording.prose(start.words, self._chain.diagram.symbols[path]))
+        return openings.with_start(start.given, self._wording.prose(start.words, self._chain.diagram.symbols[path]))
 
     def _is_word(self, symbol: int) -> bool:
         return is_word(self._wording.words[symbol])
-
-
-def _refusal(message: str) -> InputError:
-    return InputError(message, field="opening")

@@ -6,7 +6,7 @@ from stego import registry
 from stego.compression import Compressor
 from stego.envelope import Keys
 from stego.methods import selection
-from stego.methods.base import Draft, Guess, Model, Options
+from stego.methods.base import Draft, Guess, Likeness, Model, Options
 from stego.methods.stbs.coding import Coders
 from stego.methods.stbs.reading import Reader
 from stego.methods.stbs.wording import Wording
@@ -51,6 +51,9 @@ class StbsModel(Model):
 
     def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:
         return self._writer.write(keys, sealed, options, report)
+
+    def likeness(self, paste: Paste) -> Likeness:
+        return Likeness.STRONG if self._reader.has_long_run(paste) else Likeness.SOME
 
     def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:
         return self._reader.guesses(paste, options.serial, report)

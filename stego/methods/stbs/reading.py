@@ -20,6 +20,7 @@ from stego.text.paste import FEWEST_WORDS, Begin, Paste, Reading
 
 MOST_SEALED = limits.SECRET_BYTES + SMALLEST
 LEAD_TOKENS = 600  # more than any lead has
+FIRST_LOOK_TOKENS = 2_000
 MOST_RUNS = 20
 RUN_OFFSETS = 8
 CAUSES = "the passphrase (and the serial, which may be mistyped or belong to another text)"
@@ -73,6 +74,12 @@ class Reader:
                 report("Reading the text")
                 yield Guess(serial.salt, partial(self._read, serial, passage, locate))
 
+    def has_long_run(self, paste: Paste) -> bool:
+        """Human text seldom keeps to the chain for more than a few words."""
+        reading = paste.readings(self._knows)[0]
+        words = canonical.words(reading.folded[:FIRST_LOOK_TOKENS]) if reading.tokens else []
+        return bool(self._chain.runs(self._wording.symbols(words), 2 * FEWEST_WORDS))
+
     def _knows(self, word: str) -> bool:
         return word in self._wording.ids
 
@@ -124,9 +131,6 @@ class Reader:
             return SerialNeededError(f"This looks like an STBS cover. {advice}", field="serial")
         reading = passage.reading
         start, stop = (passage.token_indexes[index] for index in passage.runs[0])
-        # A signature's first words may happen to fit, which is no sign of damage.
-        near = (end for end in reading.breaks if stop - FEWEST_WORDS < end <= stop)
-        stop = max((end for end in near if reading.tokens[end - 1] in canonical.TERMINATORS + '"'), default=stop)
         return describe(Begin(reading, start, 0.0, False), stop - start, CAUSES)
 
 

@@ -57,7 +57,7 @@ class Writer:
             candidates.append(self._measured(walks[-1]))
             report("Writing candidates", len(walks) / count, lambda: self._leaders(walks, candidates))
         cut = sorted(candidate.characters for candidate in candidates)[selection.quorum(count) - 1]
-        candidates = [replace(candidate, finished=candidate.characters <= cut) for candidate in candidates]
+        candidates = [replace(candidate, shortlisted=candidate.characters <= cut) for candidate in candidates]
         winner = selection.winner(candidates)
         best = walks[winner]
         used, serial = None if options.opening else best.start.given, Serial.of(keys, best.number, best.rest)
