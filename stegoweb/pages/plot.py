@@ -9,10 +9,8 @@ LEFT, RIGHT, TOP, BOTTOM = 58, 346, 14, 126
 
 
 def plot(candidates: Sequence[Sequence[Any]], winner: int) -> dict[str, Any] | None:
-    """Those that were stopped half written have no length to show, and did not compete."""
-    points = {
-        n: (length, max(perplexity, 1)) for n, (length, perplexity, listed) in enumerate(candidates) if listed
-    }
+    """Only the shortlist: the others did not compete, and most were stopped half written."""
+    points = {n: (length, max(perplexity, 1)) for n, (length, perplexity, listed) in enumerate(candidates) if listed}
     if len(points) < 2:
         return None
     lengths, perplexities = zip(*points.values(), strict=True)
