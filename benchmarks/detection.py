@@ -40,8 +40,8 @@ def cut_like(texts: list[str], lengths: list[int]) -> list[str]:
 
 
 def matched(label: str, others: list[str], covers: list[str]) -> Pair:
-    """Both sides cut alike, each pair to its shorter text."""
-    lengths = [min(len(one), len(other)) for one, other in zip(others, covers, strict=True)]
+    """Both sides cut alike, each pair to less than its shorter text, so that neither side keeps its last full stop."""
+    lengths = [min(len(one), len(other)) - 10 for one, other in zip(others, covers, strict=True)]
     return label, cut_like(others, lengths), cut_like(covers, lengths)
 
 
