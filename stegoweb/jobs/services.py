@@ -11,12 +11,14 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
+from django.utils.module_loading import import_string
 from django.views.decorators.debug import sensitive_variables
 
 from stego import arguments as check
-from stego import limits
+from stego import limits, registry
 from stego.compression import to_bytes
 from stego.errors import StegoError
+from stego.methods.base import Options
 from stegoweb.catalog import services as catalog
 
 from . import broker, ending, updates
@@ -24,6 +26,7 @@ from .admission import Refused, admit
 from .models import LABEL_CHARACTERS, Job, JobQuerySet, Kind, Queue, Retention, State
 from .owners import GUEST_KEY, Owner
 from .sealing import seal
+from .work import installed_model
 
 __all__ = ["Refused"]
 
@@ -55,8 +58,9 @@ def hide(
         _check_words(passphrase, topic, label)
         check.optional_text(opening, "opening", limits.OPENING_CHARACTERS)
         entry, _ = catalog.choose(method=method, model=model, pool=pool)
-        if entry.method == "llm":
-            check.fits("llm", limits.LLM_SECRET_BYTES, size)
+        # Short of an opening, a method's class can judge the options as well as its models can.
+        kind = import_string(f"stego.methods.{entry.method}.{registry.CLASSES[entry.method]}")
+        check.suit(kind, Options(bits=bits, optimal=optimal, topic=(topic or "").strip() or None), size)
     queue = Queue.CPU if entry.method == "stbs" else Queue.GPU
     job = Job(kind=Kind.HIDE, queue=queue, method=entry.method, model_name=entry.name, label=label, keep=keep)
     options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
@@ -79,7 +83,9 @@ def reveal(
     with _refusing():
         check.paste(text)
         _check_words(passphrase, topic, label)
-        check.optional_text(serial, "serial", 2 * limits.SERIAL_CHARACTERS)  # room for line breaks
+        check.serial(serial)
+        if model:
+            installed_model(model)
     queue = Queue.GPU if topic or method == "llm" else Queue.CPU
     job = Job(kind=Kind.REVEAL, queue=queue, label=label, keep=keep)
     arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}

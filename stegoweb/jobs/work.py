@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 import stego
 from stego.compression import to_bytes
 from stego.progress import Callback
+from stego.revealing import expected_method
 from stegoweb.catalog import services as catalog
 from stegoweb.catalog.models import LanguageModel
 
@@ -52,11 +53,10 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, *
 
 def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: str | None, **options: Any) -> Fields:
     # Each model that is tried in vain can cost a dozen key derivations.
-    likeliest = "stbs" if options["serial"] else "llm" if options["topic"] else None
-    progress = options["progress"]
-    models = (
-        [_named(model, progress)] if model else catalog.models_to_try(method=method, first=likeliest, progress=progress)
-    )
+    likeliest = expected_method(options["serial"], options["topic"])
+    models = catalog.models_to_try(method=method, first=likeliest, progress=options["progress"])
+    if model:
+        models = iter([catalog.load(installed_model(model), options["progress"])])
     revealed = stego.reveal_details(text, passphrase, method=method, model=models, **options)
     if entry := catalog.by_digest(revealed.model):
         catalog.count_use(entry)
@@ -70,12 +70,12 @@ def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: 
     }
 
 
-def _named(name: str, progress: Callback) -> "stego.Model":
+def installed_model(name: str) -> LanguageModel:
     """A retired model still reveals, but a reveal never starts the site's first download of one."""
-    entry = LanguageModel.objects.filter(name=name).first()
+    entry = LanguageModel.objects.filter(name=name).first() if name.isprintable() else None
     if entry is None or not entry.installed:
         raise stego.ModelMissingError("This site has no model of that name installed.", field="model")
-    return catalog.load(entry, progress)
+    return entry
 
 
 def _work(job: Job, *, work: str, arguments: dict[str, Any], **options: Any) -> Fields:

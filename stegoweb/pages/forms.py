@@ -1,5 +1,6 @@
 """The two forms. They only tidy what a browser sends; the services and the library judge it."""
 
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -101,14 +102,21 @@ class HideForm(JobForm):
     )
     bits = forms.TypedChoiceField(
         label="Coder",
-        help_text="Fixed-length coding is easier to spot.",
-        choices=[("", "Arithmetic"), *((bits, f"Fixed, {bits} bit{'s' * (bits > 1)} a step") for bits in (1, 2, 3))],
+        help_text="Fixed-length coding is easier to spot. Only STBS takes 4 bits.",
+        choices=[("", "Arithmetic"), *((bits, f"Fixed, {bits} bit{'s' * (bits > 1)} a step") for bits in range(1, 5))],
         coerce=int,
         required=False,
     )
 
     typed = "secret"
     folded = ("method", "model", "pool", "topic", "opening", "optimal", "candidates", "bits", "label")
+
+    def clean_file(self) -> str | bytes | None:
+        """The same bytes come back either way, but the receiver's page can show a text."""
+        data = self.cleaned_data["file"]
+        with suppress(UnicodeDecodeError):
+            return None if data is None else data.decode()
+        return data
 
     def offer(self) -> list[dict[str, Any]]:
         """Fills in the lists of models and pools, and returns what the page's script needs to narrow them."""
@@ -136,7 +144,7 @@ class RevealForm(JobForm):
         limit=2 * limits.PASTE_BYTES + 2,
         too_large=f"A text can be {limits.PASTE_BYTES // 10**6} MB at most. Choose a smaller file.",
     )
-    serial = line("Serial number", "Only if one came with the text.", **{"class": "mono"})
+    serial = line("Serial number", "Only if the sender gave you one.", **{"class": "mono"})
     topic = line("Topic", "Only if the sender gave one. Case and spacing do not matter.")
 
     typed = "text"

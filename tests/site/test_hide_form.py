@@ -29,6 +29,14 @@ def test_a_file_comes_back_as_an_attachment_of_the_same_bytes(guest, finish):
     assert response["Content-Disposition"] == 'attachment; filename="secret.bin"'
 
 
+def test_a_text_file_is_shown_as_text_and_saved_as_the_same_bytes(guest, finish):
+    data = "\ufeffCafé\r\nat nine\r\n".encode()
+    hidden = finish(guest.hide("", file=SimpleUploadedFile("note.txt", data), method="stbs", bits=4))
+    job = finish(guest.reveal(hidden.cover, serial=hidden.serial))
+    assert "Café" in guest.get(job.get_absolute_url()).text
+    assert guest.get(f"/jobs/{job.id}/download").content == data
+
+
 @pytest.mark.parametrize(
     ("fields", "field", "words"),
     [
@@ -42,6 +50,10 @@ def test_a_file_comes_back_as_an_attachment_of_the_same_bytes(guest, finish):
         ({"opening": "word " * 100}, "opening", "300"),
         ({"label": "x" * 101}, "label", "100"),
         ({"candidates": 201}, "candidates", "200"),
+        ({"topic": "the garden"}, "topic", "no option"),
+        ({"optimal": "on"}, "optimal", "no option"),
+        ({"bits": 1, "method": "llm"}, "bits", "no option"),
+        ({"bits": 4}, "bits", "1 to 3"),
         ({"model": "nonesuch"}, "model", "does not offer"),
         ({"pool": "nonesuch"}, "pool", "no such pool"),
     ],

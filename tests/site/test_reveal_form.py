@@ -4,6 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stego import limits
+from stegoweb.jobs import services
+from stegoweb.jobs.owners import Owner
 from stegoweb.jobs.status import revealed_secret
 
 
@@ -38,3 +40,9 @@ def test_ones_own_hide_can_fill_in_the_form(guest, person, finish):
     assert guest.get(f"/reveal/?job={job.id}").context["form"].initial == {"text": job.cover, "serial": job.serial}
     assert person().get(f"/reveal/?job={job.id}").status_code == 404
     assert guest.get("/reveal/?job=nonsense").status_code == 404
+
+
+@pytest.mark.parametrize("name", ["nonesuch", "a\0\ud800"], ids=["unknown", "unstorable"])
+def test_a_model_that_the_site_lacks_is_refused_at_once(transactional_db, name):
+    with pytest.raises(services.Refused, match="no model of that name"):
+        services.reveal(owner=Owner(guest="g"), text="Some text.", passphrase="plum", model=name)

@@ -1,8 +1,20 @@
 // Shows refusals beside their fields, as the server does for a form that is sent without scripts.
 
 export function clearErrors(form) {
-  for (const note of form.querySelectorAll(".errorlist")) note.remove();
+  for (const note of form.querySelectorAll(".errorlist, .passing")) note.remove();
   for (const control of form.querySelectorAll("[aria-invalid]")) control.removeAttribute("aria-invalid");
+}
+
+// A field that has been edited is no longer known to be wrong.
+export function clearErrorOf(control) {
+  control.removeAttribute("aria-invalid");
+  document.getElementById(`id_${control.name}_error`)?.remove();
+}
+
+export function showNotice(form, message) {
+  const note = Object.assign(document.createElement("p"), { className: "notice passing", textContent: message, tabIndex: -1 });
+  form.prepend(note);
+  note.focus();
 }
 
 export function showErrors(form, errors) {

@@ -24,6 +24,7 @@ export function setUpPassphrase(form) {
   toggle.addEventListener("click", () => show(input.type === "password"));
   form.querySelector("#generate-passphrase")?.addEventListener("click", () => {
     input.value = newPassphrase();
+    input.dispatchEvent(new Event("input", { bubbles: true }));
     show(true);
     input.focus();
     input.select();

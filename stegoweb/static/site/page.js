@@ -1,7 +1,7 @@
 // Sends the form without leaving the page. The server forgets what was typed, so this page is the only place from
 // which a refused job can be corrected, or another cover tried.
 
-import { clearErrors, showErrors } from "./errors.js";
+import { clearErrorOf, clearErrors, showErrors, showNotice } from "./errors.js";
 import { setUpFile, setUpPassphrase } from "./fields.js";
 import * as panel from "./panel.js";
 
@@ -43,6 +43,7 @@ async function send() {
 function ended(news) {
   if (news.state !== "succeeded") {
     backToForm(news.error ? { [news.error_field ?? "__all__"]: news.error } : {});
+    if (news.state === "cancelled") showNotice(form, "The job was cancelled. What you typed is still here.");
     return true;
   }
   panel.show(news.html);
@@ -65,6 +66,7 @@ function backToForm(errors) {
 if (form) {
   setUpPassphrase(form);
   setUpFile(form);
+  form.addEventListener("input", (event) => clearErrorOf(event.target));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     send();
