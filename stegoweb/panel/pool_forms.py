@@ -37,10 +37,11 @@ class PoolForm(forms.ModelForm):
         upload = self.cleaned_data["upload"]
         if upload and upload.size > limits.PASTE_BYTES:
             raise forms.ValidationError(f"A list can be {limits.PASTE_BYTES // 10**6} MB at most.")
-        text = stego.decode_text(upload.read()) if upload else ""
-        if "\0" in text:
-            raise forms.ValidationError("This is not a text file. Save the list as plain text, one string to a line.")
-        return text
+        try:
+            return stego.decode_text(upload.read()) if upload else ""
+        except stego.InputError:
+            advice = "Save the list as plain text, one string to a line."
+            raise forms.ValidationError(f"This is not a text file. {advice}") from None
 
     def clean(self) -> None:
         data = self.cleaned_data
