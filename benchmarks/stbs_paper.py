@@ -8,12 +8,12 @@ import numpy as np
 from benchmarks.measure import table
 from stego.envelope import SALT_BYTES, TAG_BYTES, Keys
 from stego.methods.base import Draft, Options
-from stego.methods.selection import chance
 from stego.methods.stbs import StbsModel
 from stego.methods.stbs.wording import is_word, split
 from stego.models.file import ModelFile
 from stego.models.markov import REST
 from stego.progress import Reporter
+from stego.randomness import chance
 from stego.training import Corpus, detection
 
 COVERS = 80

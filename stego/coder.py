@@ -4,13 +4,13 @@ Choosing turns bytes into symbols: it hides a payload, and it decompresses. Enco
 reveals, and it compresses. A symbol is given to the encoder as its share of the table: (low, high, whole).
 """
 
-import secrets
 from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from stego.engine.ops import Ints, clamp, kernel, peak, pick, ranks, running, select, shared, total
+from stego.randomness import chance
 
 HEAD_BYTES = 7
 FULL_SPAN = 1 << (8 * HEAD_BYTES)
@@ -34,7 +34,7 @@ def _stream(data: bytes, goal: int) -> Stream:
 
 def payload_stream(payload: bytes) -> Stream:
     """The payload, then random bits. Any fixed padding would be a mark that needs no passphrase to test."""
-    padding = secrets.token_bytes(PADDING_BYTES)
+    padding = chance.randbytes(PADDING_BYTES)
     # The interval must shrink to less than the distance to the nearest other payload, which the first run sets.
     lead = f"{int.from_bytes(padding[:8]):064b}"
     run = len(lead) - len(lead.lstrip(lead[0]))

@@ -7,8 +7,8 @@ from stego import arguments, compression, envelope, limits, pretrained, registry
 from stego.engine import devices
 from stego.errors import StegoError
 from stego.methods.base import Draft, Model, Options, too_long
-from stego.methods.selection import chance
 from stego.progress import Callback, Reporter
+from stego.randomness import chance
 from stego.results import Hidden
 from stego.text.paste import Paste
 

@@ -1,17 +1,15 @@
 """How many candidates to write, where they start, and which one wins."""
 
-import random
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from stego.errors import InputError
+from stego.randomness import chance
 from stego.results import Candidate
 
 CANDIDATES = 60
 WORK_BYTES = CANDIDATES * 300  # candidates times payload: long texts are all near the average, so choosing gains little
-
-chance = random.SystemRandom()
 
 
 def candidate_count(asked: int | None, payload_bytes: int) -> int:
@@ -35,7 +33,9 @@ def draw_starts(pool: Mapping[str, float] | None, own: Sequence[str], count: int
         drawn = chance.sample(own, min(count, len(own)))
     else:
         usable = [start for start, priority in pool.items() if priority > 0]
-        waits = np.random.default_rng().exponential(size=len(usable)) / [pool[start] for start in usable]
+        waits = np.random.default_rng(chance.getrandbits(128)).exponential(size=len(usable)) / [
+            pool[start] for start in usable
+        ]
         drawn = [usable[index] for index in waits.argsort()[:count]]
     if not drawn:
         raise InputError("The pool has no start string in use. Add or enable one.", field="pool")

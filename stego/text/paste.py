@@ -11,12 +11,14 @@ import re
 from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from stego.text import wrappings
 from stego.text.canonical import PAUSES, TERMINATORS, TOKEN, fold, tidy
 
 MOST_BEGINS = 100
 FEWEST_WORDS = 14  # no cover is shorter
+LABEL_TOKENS = 4  # as in "Here it is:"
 FAMILIAR_TOKENS = 3
 FAMILIAR_BONUS = 2.5
 UNLIKELY = 5.0
@@ -45,6 +47,12 @@ class Begin:
     index: int
     doubt: float
     familiar: bool  # it opens like one of the model's own start strings, which only ever moves it up the list
+
+    @property
+    def opens_paragraph(self) -> bool:
+        before = bisect.bisect_right(self.reading.breaks, self.index)
+        start = self.reading.breaks[before - 1] if before else 0
+        return not any(at in self.reading.doubts for at in range(start, self.index))
 
     def doubt_after(self, rank: int) -> float:
         """The doubt that the payload begins here after the model's first, second or third word count."""
@@ -107,18 +115,24 @@ def placings(begins: Sequence[Begin], counts: Sequence[int]) -> list[tuple[Begin
 
 def _read(lines: list[str]) -> Reading:
     reading = Reading()
+    lines = [tidy(line) for line in lines]
     full = wrappings.width(lines)
+    # Some programs put a blank after every line, and then it marks no paragraph.
+    double_spaced = (
+        sum(len(a) > 0.7 * full and not b.strip("> ") and a.rstrip()[-1:].isalnum() for a, b in pairwise(lines)) > 1
+    )
     paragraph: list[tuple[int, float]] = []  # its words: index and doubt
     above, blank = "", False
-    for line in map(tidy, lines):
+    for line in lines:
         found = list(TOKEN.finditer(line))
         if not found:
             blank = True
             continue
-        # A line that had room for the next word was ended on purpose. Some programs put a blank after every line.
-        if len(above) + len(line.split(None, 1)[0]) < 0.7 * full or (blank and not above.rstrip()[-1:].isalnum()):
+        # A line that had room for the next word was ended on purpose.
+        filled = (len(above) + len(line.split(None, 1)[0])) / max(1, full)
+        if filled < (0.4 if above.rstrip()[-1:].isalnum() else 0.65) or (blank and not double_spaced):
             _close(reading, paragraph)
-        gap, end = above[-1:], 0
+        gap, end = above[-1:] + ">" * (filled < 0.65), 0
         for token in found:
             if token[0][0].isalnum():
                 doubt = _doubt(reading.tokens, gap + line[end : token.start()], token[0]) - 0.5 * (end == 0)
@@ -127,6 +141,7 @@ def _read(lines: list[str]) -> Reading:
             reading.tokens.append(token[0])
         above, blank = line, False
     _close(reading, paragraph)
+    reading.breaks.append(len(reading.tokens))  # marks may follow the last word
     return reading
 
 
@@ -141,10 +156,15 @@ def _doubt(before: list[str], gap: str, word: str) -> float:
 
 
 def _close(reading: Reading, paragraph: list[tuple[int, float]]) -> None:
-    """Covers come early in a paragraph, and leave enough of it to be one."""
-    place = 0  # words since the start, or since a date or time
+    """Covers come early in a paste and in a paragraph, and leave enough of it to be one."""
+    if not paragraph:
+        return
+    lateness = 0.5 * math.log2(1 + len(reading.breaks))
+    place = 0  # words since the start, a label, a date or a time
     for number, (index, doubt) in enumerate(paragraph):
-        reading.doubts[index] = doubt + math.log2(1 + place / 4) + 1.5 * (len(paragraph) - number < FEWEST_WORDS)
-        place = 0 if reading.tokens[index][0].isdigit() else place + 1
+        label = number < FEWEST_WORDS and ":" in reading.tokens[index : index + LABEL_TOKENS]
+        too_few = len(paragraph) - number < FEWEST_WORDS
+        reading.doubts[index] = doubt + lateness + math.log2(1 + place / 4) + 1.5 * label + 3.0 * too_few
+        place = 0 if label or reading.tokens[index][0].isdigit() else place + 1
     reading.breaks.append(len(reading.tokens))
     paragraph.clear()

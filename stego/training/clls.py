@@ -11,11 +11,12 @@ from stego.envelope import SALT_BYTES
 from stego.errors import CorpusError
 from stego.methods.clls import CllsModel, telltales
 from stego.methods.clls.batch import Batch
-from stego.methods.selection import CANDIDATES, chance, draw_starts
+from stego.methods.selection import CANDIDATES, draw_starts
 from stego.models import lstm
 from stego.models.file import ModelFile, from_lines
 from stego.models.grammar import Alphabet
 from stego.progress import Reporter
+from stego.randomness import chance
 from stego.text import capitals
 from stego.text.canonical import PAUSES, canonical, fold, spell
 from stego.training import detection, lexicon, network, quantise

@@ -9,8 +9,8 @@ import numpy as np
 
 from stego.envelope import SALT_BYTES, Keys
 from stego.methods.base import Model, Options
-from stego.methods.selection import chance
 from stego.progress import Reporter
+from stego.randomness import chance
 from stego.text.canonical import spell
 from stego.training.corpus import Corpus, Paragraph
 from stego.training.lexicon import sentence_starts

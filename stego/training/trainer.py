@@ -72,7 +72,7 @@ def _clls(
 
 def start_strings(corpus: Corpus, model: "stego.Model", count: int) -> list[str]:
     """Up to `count` beginnings of the corpus's sentences that the model can use, drawn at random."""
-    from stego.methods.selection import chance
+    from stego.randomness import chance
     from stego.training.lexicon import openings
 
     words = len(model.starts[0].split()) if model.starts else 3

@@ -7,8 +7,8 @@ import numpy as np
 
 from stego import coder
 from stego.methods.clls.step import CHANCE_BITS, Lane
-from stego.methods.selection import chance
 from stego.models import grammar
+from stego.randomness import chance
 from stego.results import Candidate
 
 

@@ -22,6 +22,7 @@ from stego.methods.clls.telltales import Telltales
 from stego.models import grammar, lstm
 from stego.models.file import ModelFile, invalid
 from stego.progress import Reporter
+from stego.randomness import chance
 from stego.results import Candidate
 from stego.text import canonical, openings
 from stego.text.capitals import Capitals
@@ -87,7 +88,7 @@ class CllsModel(Model):
         self.prefix(text)
 
     def sample(self) -> str:
-        return self.cover(selection.chance.randbytes(SAMPLE_BYTES), Options(candidates=1), Reporter()).text
+        return self.cover(chance.randbytes(SAMPLE_BYTES), Options(candidates=1), Reporter()).text
 
     def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:
         return self.cover(keys.salt + sealed, options, report)
@@ -145,9 +146,7 @@ class CllsModel(Model):
         texts = list(prefixes)
         if all(text.count(" ") == count for text, count in zip(texts, wanted, strict=True)):
             return texts
-        batch = Batch(
-            back_end, self.alphabet, prefixes, coder.payload_stream(selection.chance.randbytes(2048)), apart=True
-        )
+        batch = Batch(back_end, self.alphabet, prefixes, coder.payload_stream(chance.randbytes(2048)), apart=True)
         while any(text.count(" ") < count for text, count in zip(texts, wanted, strict=True)) or batch.characters < max(
             map(len, prefixes)
         ):

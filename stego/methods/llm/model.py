@@ -22,6 +22,7 @@ from stego.methods.llm.writing import Writer
 from stego.models.file import ModelFile, invalid
 from stego.models.transformer_runs import Transformer
 from stego.progress import Reporter
+from stego.randomness import chance
 from stego.text import openings
 from stego.text.canonical import fold, tokens
 from stego.text.damage import Finding
@@ -83,7 +84,7 @@ class LlmModel(Model):
             raise InputError("The model cannot read this opening. Make it shorter, and in English.", field="opening")
 
     def sample(self) -> str:
-        payload = selection.chance.randbytes(SAMPLE_BYTES)
+        payload = chance.randbytes(SAMPLE_BYTES)
         return self._write(payload, Options(), Reporter()).text
 
     def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:

@@ -99,7 +99,7 @@ def guesses(
         start = reader.read(envelope.SMALLEST)
         searched += len(trail.shares) - before
         if len(start) == envelope.SMALLEST:
-            if begin.familiar and count == counts[0] and not begin.doubt:
+            if begin.familiar and count == counts[0] and begin.opens_paragraph:
                 found = begin  # a paragraph that opens as a cover does and fits this far holds no other
             yield Guess(start[: envelope.SALT_BYTES], partial(_after_salt, reader))
         if searched > SEARCH_TOKENS:

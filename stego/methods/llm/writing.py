@@ -10,7 +10,7 @@ from stego.methods.base import too_long
 from stego.methods.llm import wording
 from stego.methods.llm.context import Context, Prompt
 from stego.methods.llm.prose import MOST_TOKENS, Kind, Prose, Rules, Table
-from stego.methods.selection import chance
+from stego.randomness import chance
 from stego.results import Candidate
 from stego.text import openings
 from stego.text.canonical import tokens

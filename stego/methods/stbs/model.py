@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from stego import registry
 from stego.compression import Compressor
 from stego.envelope import Keys
-from stego.methods import selection
 from stego.methods.base import Draft, Guess, Likeness, Model, Options
 from stego.methods.stbs.coding import Coders
 from stego.methods.stbs.reading import Reader
@@ -14,6 +13,7 @@ from stego.methods.stbs.writing import Writer
 from stego.models.file import ModelFile, invalid
 from stego.models.markov import REST, Chain
 from stego.progress import Reporter
+from stego.randomness import chance
 from stego.text.damage import Finding
 from stego.text.paste import Paste
 
@@ -44,7 +44,7 @@ class StbsModel(Model):
         self._writer.leads.start(text)
 
     def sample(self) -> str:
-        path = self.coders.walk(REST, selection.chance.randbytes(SAMPLE_BYTES), 0, SAMPLE_SYMBOLS)
+        path = self.coders.walk(REST, chance.randbytes(SAMPLE_BYTES), 0, SAMPLE_SYMBOLS)
         if path is None:
             raise invalid("diagram, which offers no choice")
         return self.wording.prose([], self.chain.diagram.symbols[path])

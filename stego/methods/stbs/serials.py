@@ -5,7 +5,6 @@ A serial has no check digit, because anyone could test one: every string of the 
 
 import base64
 import re
-import secrets
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 from stego.envelope import SALT_BYTES, Keys
 from stego.errors import RevealError
+from stego.randomness import chance
 from stego.text.canonical import tidy, tokens
 
 ALPHABET = "0123456789ABCDEFGHJKMNPQRSTVWXYZ"  # Crockford's base 32
@@ -65,7 +65,7 @@ class Serial(NamedTuple):
     def __str__(self) -> str:
         data = b"".join(self)
         # The last group is filled with random bits, since zeros would be a mark.
-        signs = base64.b32encode(data + secrets.token_bytes(3)).decode().translate(_WRITTEN)
+        signs = base64.b32encode(data + chance.randbytes(3)).decode().translate(_WRITTEN)
         return "-".join(signs[at : at + GROUP] for at in range(0, -(-8 * len(data) // 5), GROUP))
 
 

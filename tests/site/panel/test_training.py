@@ -50,7 +50,9 @@ def test_another_admin_can_cancel(admin, person, corpus, finish):
     assert not Chunk.objects.exists() and not LanguageModel.objects.filter(name="my-village").exists()
 
 
-@pytest.mark.parametrize(("data", "reason"), [(b"Too short.", "small"), (b"PK\3\4\0\0", "letter.docx: The file is not plain")])
+@pytest.mark.parametrize(
+    ("data", "reason"), [(b"Too short.", "small"), (b"PK\3\4\0\0", "letter.docx: The file is not plain")]
+)
 def test_a_useless_corpus_fails_with_its_reason(admin, run_jobs, data, reason):
     page = order(admin, SimpleUploadedFile("letter.docx", data)).url
     run_jobs()

@@ -1,0 +1,5 @@
+"""The one source of salts, padding and choices: the operating system's."""
+
+import random
+
+chance = random.SystemRandom()

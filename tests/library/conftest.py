@@ -1,0 +1,13 @@
+import random
+
+import pytest
+
+from stego.randomness import chance
+
+
+@pytest.fixture(autouse=True)
+def seeded(request, monkeypatch):
+    """The same salts and covers on every run, so that a failure can be repeated."""
+    source = random.Random(request.node.name)
+    for name in ("random", "getrandbits", "randbytes"):
+        monkeypatch.setattr(chance, name, getattr(source, name))
