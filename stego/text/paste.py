@@ -132,7 +132,8 @@ def _read(lines: list[str]) -> Reading:
         filled = (len(above) + len(line.split(None, 1)[0])) / max(1, full)
         if filled < (0.4 if above.rstrip()[-1:].isalnum() else 0.65) or (blank and not double_spaced):
             _close(reading, paragraph)
-        gap, end = above[-1:] + ">" * (filled < 0.65), 0
+        set_off = filled < 0.65 and not found[0][0][0].islower()
+        gap, end = above[-1:] + ">" * set_off, 0
         for token in found:
             if token[0][0].isalnum():
                 doubt = _doubt(reading.tokens, gap + line[end : token.start()], token[0]) - 0.5 * (end == 0)

@@ -69,6 +69,8 @@ def width(rows: list[str]) -> int:
 def unfolded(rows: list[str]) -> list[str]:
     """As if a terminal had cut the lines at a fixed column, whatever stood there."""
     full = width(rows)
+    if 3 * sum(len(row) == full for row in rows) * full < sum(map(len, rows)):
+        return rows  # lines that were broken between words are seldom the same length
     return "".join(row if len(row) == full else row + "\n" for row in rows if row).splitlines()
 
 
