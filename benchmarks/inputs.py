@@ -1,5 +1,6 @@
 """Secrets for the benchmarks. No default was chosen by looking at these."""
 
+import functools
 import itertools
 import random
 
@@ -35,5 +36,11 @@ def random_bytes(size: int, seed: int = 1) -> bytes:
     return random.Random(seed).randbytes(size)
 
 
+@functools.cache
+def _novels() -> str:
+    return " ".join(passages("gutenberg", 200, 230))
+
+
 def prose(size: int) -> str:
-    return " ".join(everyday(size // 70 + 1))[:size]
+    """Real text, up to 40,000 characters. Sentences from a template would deflate to almost nothing."""
+    return _novels()[:size]

@@ -21,7 +21,7 @@ _MAIL_SOURCE = re.compile(r"^.{60,77}(?<!=)=\r?$|=20\r?$|=[C-F][0-9A-F]=[89AB][0
 # Typographic marks that were saved as UTF-8 and then read as Windows-1252.
 _GARBLED = {mark.encode().decode("cp1252", "ignore"): mark for mark in "‘’“–—…\ufeff\xa0”"}
 _GARBLED_MARK = re.compile("|".join(_GARBLED))
-_REPLY_MARKS = re.compile(r"(?:> ?)++(?=\S)")
+_REPLY_MARKS = re.compile(r"(?:> ?)++(?=\s*\S)")
 _CHAT_STAMP = re.compile(
     r"\W{0,4}[\d/., -]{0,14}\d:\d\d(?::\d\d)?(?:\s?[AaPp][Mm])?[\d/., ]{0,14}[]) -]+([^:]{1,40}): "
 )
