@@ -18,7 +18,7 @@ class Finding:
     error: RevealError
 
 
-def describe(begin: Begin, fitted: int, causes: str, field: str | None = "passphrase") -> RevealError:
+def describe(begin: Begin, fitted: int, causes: str) -> RevealError:
     """`fitted` tokens from `begin` on fit the model. `causes` names what else may be wrong: "the passphrase"."""
     tokens, stop = begin.reading.tokens, begin.index + fitted
     # A signature's first words may fit as well.
@@ -27,7 +27,7 @@ def describe(begin: Begin, fitted: int, causes: str, field: str | None = "passph
     end = begin.reading.paragraph_end(max(begin.index, stop - 1))
     if _ends_sentence(tokens[begin.index : stop]) and fitted >= FEWEST_WORDS:
         advice = "If so, the text was changed or lost its last sentences: ask for it again."
-        return RevealError(f"No secret came out. Check that {causes} is right. {advice}", field=field)
+        return RevealError(f"No secret came out. Check that {causes} is right. {advice}", field="passphrase")
     if stop < end and fitted < FEWEST_WORDS and not begin.familiar:
         # Not quoted: it may be a secret that was pasted into the wrong box, and messages are kept.
         advice = "Check that it is the right text, with its beginning, and ask the sender which model they used."

@@ -70,6 +70,8 @@ class Paste:
         self.most_begins = MOST_BEGINS
         self._lines = wrappings.lines(raw)
         self._readings: dict[str, Reading] = {}
+        # By each model's `known`. A model looks at a paste up to three times: a glance, its guesses, a diagnosis.
+        self._begins: dict[Callable[[str], bool], list[Begin]] = {}
 
     def readings(self, known: Callable[[str], bool]) -> list[Reading]:
         """The plain reading, then any other that the line breaks allow. `known` says which folded words exist."""
@@ -91,7 +93,9 @@ class Paste:
                     if hint or doubt < 2 * UNLIKELY:
                         yield Begin(reading, index, doubt + penalty, hint)
 
-        return heapq.nsmallest(self.most_begins, places(), key=lambda begin: begin.doubt_after(0))
+        if known not in self._begins:
+            self._begins[known] = heapq.nsmallest(MOST_BEGINS, places(), key=lambda begin: begin.doubt_after(0))
+        return self._begins[known][: self.most_begins]
 
 
 def _weighed(readings: list[Reading], known: Callable[[str], bool]) -> list[tuple[Reading, float]]:

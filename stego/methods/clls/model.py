@@ -170,7 +170,7 @@ class CllsModel(Model):
         return frozenset(opening_key(canonical.tokens(canonical.fold(start))) for start in self.starts)
 
     def _begins(self, paste: Paste) -> list[Begin]:
-        return paste.begins(lambda word: word in self._known, self._familiar)
+        return paste.begins(self._known.__contains__, self._familiar)
 
     def _passage(self, begin: Begin, device: str) -> Passage:
         return Passage(begin, self.tables, self.alphabet, self.back_end(device).reader())
