@@ -11,9 +11,9 @@ from benchmarks import inputs
 from benchmarks.float_lstm import CellBatch, PaperLoop
 from benchmarks.measure import one_core, race, table
 from stego import envelope
+from stego.methods.clls.training.network import EMBEDDING
 from stego.methods.selection import CANDIDATES
 from stego.readiness import check_device
-from stego.training.network import EMBEDDING
 
 ROUNDS = 21
 

@@ -14,9 +14,9 @@ import stego
 from benchmarks import inputs, llm_covers, plots
 from benchmarks.detectors import DETECTORS
 from benchmarks.measure import table
-from stego import registry
 from stego.methods.base import Options
 from stego.progress import Reporter
+from stego.store import registry
 from stego.training import detection, read_corpus
 
 COUNT = 500

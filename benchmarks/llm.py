@@ -20,8 +20,8 @@ from benchmarks import inputs
 from benchmarks.llm_covers import MODEL
 from benchmarks.llm_random import random_file
 from benchmarks.measure import one_core, race, table
-from stego import pretrained, registry
-from stego.models.transformer import STEPS
+from stego.methods.llm.transformer import STEPS
+from stego.store import pretrained, registry
 
 MESSAGES = 5
 PEAK = """

@@ -5,11 +5,12 @@ from string import ascii_letters, ascii_lowercase
 
 import numpy as np
 
-from stego.engine.matrix import PANEL, pack
+from stego.backends.matrix import PANEL, pack
+from stego.methods.llm.conversion import recipe, tables, vocabulary, weights
 from stego.methods.llm.tokeniser import Tokeniser
-from stego.models.file import ModelFile
-from stego.models.transformer import GAIN_ONE, HEAD, SCALE_ONE
-from stego.pretrained import SOURCES, recipe, tables, vocabulary, weights
+from stego.methods.llm.transformer import GAIN_ONE, HEAD, SCALE_ONE
+from stego.store.file import ModelFile
+from stego.store.pretrained import SOURCES
 
 SPECIAL = [b"<document>", b"<turn>", b"<end>"]
 

@@ -5,8 +5,9 @@ import statistics
 import stego
 from benchmarks import inputs
 from benchmarks.measure import table
-from stego import compression, registry
+from stego import compression
 from stego.progress import Reporter
+from stego.store import registry
 
 COUNT = 60
 LLM_COUNT = 6  # it takes seconds a cover

@@ -8,15 +8,17 @@ import markovify
 import stego
 from benchmarks import inputs, stbs_paper
 from benchmarks.measure import race, table
-from stego import envelope, registry
+from stego import envelope
+from stego.corpus.prose import plain_words
 from stego.methods.base import Options
 from stego.methods.stbs import StbsModel
+from stego.methods.stbs.training import build as markov
 from stego.methods.stbs.wording import is_word, split
-from stego.models.file import ModelFile
 from stego.progress import Reporter
+from stego.store import registry
+from stego.store.file import ModelFile
 from stego.text.capitals import Capitals
-from stego.training import detection, markov, read_corpus
-from stego.training.prose import plain_words
+from stego.training import detection, read_corpus
 
 MESSAGES = 60
 COVERS = 500

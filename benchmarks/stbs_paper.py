@@ -9,11 +9,11 @@ from benchmarks.measure import table
 from stego.envelope import SALT_BYTES, TAG_BYTES, Keys
 from stego.methods.base import Draft, Options
 from stego.methods.stbs import StbsModel
+from stego.methods.stbs.markov import REST
 from stego.methods.stbs.wording import is_word, split
-from stego.models.file import ModelFile
-from stego.models.markov import REST
 from stego.progress import Reporter
 from stego.randomness import chance
+from stego.store.file import ModelFile
 from stego.training import Corpus, detection
 
 COVERS = 80

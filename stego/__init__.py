@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from stego import limits, pools
+from stego.corpus.encodings import decode_text
 from stego.errors import (
     CorpusError,
     DeviceError,
@@ -18,21 +19,20 @@ from stego.errors import (
 )
 from stego.progress import Progress
 from stego.results import Candidate, Hidden, Revealed
-from stego.text.files import decode_text
 
 if TYPE_CHECKING:
     from stego.hiding import hide
     from stego.methods.base import Model
     from stego.readiness import best_device, warm
-    from stego.registry import ModelInfo, install_model, list_models, load_model
     from stego.revealing import reveal, reveal_details
+    from stego.store.registry import ModelInfo, install_model, list_models, load_model
 
 # These bring in numpy or numba, which `stego --help` and a web process should not wait for.
 _ON_DEMAND = {
     "hiding": ["hide"],
     "methods.base": ["Model"],
     "readiness": ["best_device", "warm"],
-    "registry": ["ModelInfo", "install_model", "list_models", "load_model"],
+    "store.registry": ["ModelInfo", "install_model", "list_models", "load_model"],
     "revealing": ["reveal", "reveal_details"],
 }
 

@@ -8,7 +8,7 @@ from stego import limits
 from stego.compression import to_bytes
 from stego.errors import InputError, LimitError
 from stego.methods.base import Model, Options
-from stego.registry import DEFAULTS
+from stego.store.registry import DEFAULTS
 from stego.text.canonical import tidy
 
 

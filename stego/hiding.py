@@ -3,13 +3,14 @@
 import time
 from collections.abc import Mapping
 
-from stego import arguments, compression, envelope, limits, pretrained, registry, revealing
-from stego.engine import devices
+from stego import arguments, compression, envelope, limits, revealing
+from stego.backends import devices
 from stego.errors import StegoError
 from stego.methods.base import Draft, Model, Options, too_long
 from stego.progress import Callback, Reporter
 from stego.randomness import chance
 from stego.results import Hidden
+from stego.store import pretrained, registry
 from stego.text.paste import Paste
 
 ATTEMPTS = 3

@@ -6,13 +6,14 @@ import logging
 
 import numpy as np
 
-from stego import coder, registry
-from stego.engine import devices
+from stego.backends import devices
 from stego.errors import DeviceError
+from stego.formats import coder
 from stego.hiding import hide
 from stego.methods.clls import CllsModel
 from stego.methods.clls.batch import Batch
 from stego.methods.selection import CANDIDATES
+from stego.store import registry
 
 KNOWN_CHARACTERS = 96
 KNOWN_DIGEST = "c815d5df15a7b8d5619fdb5ef3f01b11"

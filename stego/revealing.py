@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 
-from stego import arguments, compression, envelope, limits, registry
-from stego.engine import devices
+from stego import arguments, compression, envelope, limits
+from stego.backends import devices
 from stego.errors import ModelMissingError, NotACoverError, RevealError
 from stego.methods.base import Likeness, Model, Options
 from stego.progress import Callback, Reporter
 from stego.results import Revealed
+from stego.store import registry
 from stego.text.paste import MOST_BEGINS, Paste
 
 GLANCED_BEGINS = 3

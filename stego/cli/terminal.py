@@ -8,9 +8,9 @@ import sys
 from pathlib import Path
 
 from stego import limits
+from stego.corpus.encodings import decode_text
 from stego.errors import InputError, LimitError
 from stego.progress import Callback, Progress
-from stego.text.files import decode_text
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _CLEAR_LINE = "\r\x1b[K"

@@ -7,13 +7,13 @@ from enum import Enum, auto
 from typing import Any, ClassVar
 
 from stego import limits
-from stego.coder import Reader
 from stego.compression import Compressor
 from stego.envelope import SALT_BYTES, Keys
 from stego.errors import LimitError
-from stego.models.file import ModelFile, invalid
+from stego.formats.coder import Reader
 from stego.progress import Reporter
 from stego.results import Candidate
+from stego.store.file import ModelFile, invalid
 from stego.text.damage import Finding
 from stego.text.paste import Paste
 

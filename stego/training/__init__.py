@@ -1,6 +1,6 @@
 """Making model files from corpora."""
 
-from stego.training.corpus import Corpus, installed_corpora, read_corpus
+from stego.corpus.reading import Corpus, installed_corpora, read_corpus
 from stego.training.presets import PRESETS
 from stego.training.trainer import start_strings, train
 

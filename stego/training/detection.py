@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stego.corpus.prose import plain_words
+from stego.corpus.reading import Corpus, Paragraph
 from stego.envelope import SALT_BYTES, Keys
 from stego.methods.base import Model, Options
+from stego.methods.clls.training.lexicon import sentence_starts
 from stego.progress import Reporter
 from stego.randomness import chance
 from stego.text.canonical import spell
-from stego.training.corpus import Corpus, Paragraph
-from stego.training.lexicon import sentence_starts
-from stego.training.prose import plain_words
 
 FOLDS, BLOCKS = 5, 20
 TOLERANCE = 0.08  # between a passage's length and a cover's

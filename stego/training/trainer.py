@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import stego
+from stego.corpus.prose import plain_words
+from stego.corpus.reading import Corpus
 from stego.errors import InputError, ModelError
 from stego.progress import Callback, Reporter
-from stego.training.corpus import Corpus
 from stego.training.presets import PRESETS
-from stego.training.prose import plain_words
 
 if TYPE_CHECKING:
-    from stego.models.file import ModelFile
+    from stego.store.file import ModelFile
 
 MOST_EPOCHS = 10_000
 
@@ -32,7 +32,8 @@ def train(
 ) -> "stego.Model":
     """`preset`, `epochs` and `device` are for CLLS, which trains on a GPU if there is one."""
     # Imported here, so that listing presets and corpora waits for neither numba nor torch.
-    from stego import arguments, registry
+    from stego import arguments
+    from stego.store import registry
     from stego.training import detection
 
     path, report = Path(output), Reporter(progress)
@@ -49,7 +50,7 @@ def train(
     if method == "clls":
         file = _clls(corpus, name, preset, epochs, device, report)
     else:
-        from stego.training import markov
+        from stego.methods.stbs.training import build as markov
 
         file = markov.build(corpus, name, report)
     figure = detection.of_model(registry.from_file(file), corpus, report)
@@ -62,8 +63,8 @@ def _clls(
 ) -> "ModelFile":
     import torch
 
-    from stego.engine import devices
-    from stego.training import clls
+    from stego.backends import devices
+    from stego.methods.clls.training import build as clls
 
     chosen = dataclasses.replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs)
     device = devices.checked(device or ("cuda" if torch.cuda.is_available() else None))
@@ -72,8 +73,8 @@ def _clls(
 
 def start_strings(corpus: Corpus, model: "stego.Model", count: int) -> list[str]:
     """Up to `count` beginnings of the corpus's sentences that the model can use, drawn at random."""
+    from stego.methods.clls.training.lexicon import openings
     from stego.randomness import chance
-    from stego.training.lexicon import openings
 
     words = len(model.starts[0].split()) if model.starts else 3
     found = list(set(openings([plain_words(paragraph) for paragraph in corpus.paragraphs], words)))

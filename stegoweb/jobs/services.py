@@ -15,10 +15,11 @@ from django.utils.module_loading import import_string
 from django.views.decorators.debug import sensitive_variables
 
 from stego import arguments as check
-from stego import limits, registry
+from stego import limits
 from stego.compression import to_bytes
 from stego.errors import StegoError
 from stego.methods.base import Options
+from stego.store import registry
 from stegoweb.catalog import services as catalog
 
 from . import broker, ending, updates

@@ -12,9 +12,10 @@ from pathlib import Path
 import numpy as np
 
 import stego
-from stego import compression, envelope, registry
-from stego.models.file import ModelFile
+from stego import compression, envelope
 from stego.progress import Reporter
+from stego.store import registry
+from stego.store.file import ModelFile
 
 MEMORY_BYTES = 3 * 2**30
 SECONDS_EACH = 120  # for one input, with room to compile its kernels

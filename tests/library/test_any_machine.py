@@ -6,8 +6,9 @@ import pytest
 import torch
 
 import stego
-from stego import coder, readiness
-from stego.engine import devices, matrix
+from stego import readiness
+from stego.backends import devices, matrix
+from stego.formats import coder
 from stego.methods.clls.batch import Batch
 from tests.library.support import MESSAGE, PASSPHRASE, command
 

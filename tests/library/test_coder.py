@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from stego import coder
+from stego.formats import coder
 
 
 def tables(seed, largest):

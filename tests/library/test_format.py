@@ -16,7 +16,7 @@ from safetensors import safe_open
 ROOT = Path(__file__).parents[2]
 VECTORS = [vector for vector in json.loads((ROOT / "tests/vectors.json").read_text("utf-8")) if "words" in vector]
 
-with safe_open(ROOT / "stego/bundled/gutenberg.safetensors", "np") as source:
+with safe_open(ROOT / "stego/store/bundled/gutenberg.safetensors", "np") as source:
     SETTINGS, RAW = source.metadata()["stego"], {name: source.get_tensor(name) for name in source.keys()}  # noqa: SIM118
 T = {name: tensor.astype(np.int64) for name, tensor in RAW.items()}
 ALPHABET, SECOND = (json.loads(SETTINGS)[key] for key in ("alphabet", "second_forms"))

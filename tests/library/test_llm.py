@@ -13,11 +13,12 @@ import tokenizers
 
 import stego
 from benchmarks import llm
-from stego import compression, pretrained
+from stego import compression
 from stego.methods.llm import model as llm_model
 from stego.methods.llm import reading
 from stego.methods.llm.context import Context
 from stego.progress import Reporter
+from stego.store import pretrained
 from stego.text.canonical import spell, tokens
 from tests.library import transit
 from tests.library.support import MESSAGE, PASSPHRASE

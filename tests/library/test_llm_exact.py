@@ -12,10 +12,10 @@ import torch
 
 import stego
 from benchmarks.llm_random import random_file
-from stego import registry
-from stego.engine import devices
+from stego.backends import devices
 from stego.methods.llm.context import KEPT, WINDOW, Context, Prompt
-from stego.models.file import ModelFile
+from stego.store import registry
+from stego.store.file import ModelFile
 from tests.library.support import MESSAGE, PASSPHRASE
 
 SMALL = (2, 4, 2, 576, 2048)

@@ -14,10 +14,10 @@ from huggingface_hub import constants
 
 import stego
 from benchmarks.llm_random import made_up_vocabulary
-from stego import pretrained
-from stego.pretrained import vocabulary, weights
-from stego.pretrained.installing import convert
+from stego.methods.llm.conversion import vocabulary, weights
 from stego.progress import Reporter
+from stego.store import pretrained
+from stego.store.installing import convert
 
 NAME = "smollm2-135m"
 

@@ -9,8 +9,8 @@ import pytest
 
 import stego
 from stego import limits
+from stego.methods.stbs.markov import LONGEST_MINIMUM, REST
 from stego.methods.stbs.wording import split
-from stego.models.markov import LONGEST_MINIMUM, REST
 from stego.text.obscenities import is_obscene
 from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys  # noqa: F401
 

@@ -7,7 +7,8 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
 import stego
-from stego import coder, compression, envelope, revealing
+from stego import compression, envelope, revealing
+from stego.formats import coder
 from stego.progress import Reporter
 from tests.library.support import MESSAGE, PASSPHRASE
 

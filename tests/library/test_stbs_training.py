@@ -9,11 +9,13 @@ import numpy as np
 import pytest
 
 import stego
-from stego import registry
-from stego.models.file import ModelFile, from_lines
-from stego.models.markov import LONGEST_MINIMUM, REST
+from stego.methods.stbs.markov import LONGEST_MINIMUM, REST
+from stego.methods.stbs.training import build as markov
+from stego.methods.stbs.training import names as markov_names
 from stego.progress import Reporter
-from stego.training import Corpus, markov, markov_names
+from stego.store import registry
+from stego.store.file import ModelFile, from_lines
+from stego.training import Corpus
 from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys, french_corpus  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")

@@ -4,8 +4,8 @@ import pytest
 
 import stego
 from stego import training
+from stego.corpus.prose import plain_words
 from stego.training import detection
-from stego.training.prose import plain_words
 from tests.library.support import MESSAGE, PASSPHRASE, command, french_corpus
 
 

@@ -5,9 +5,9 @@ from typing import Protocol
 
 import numpy as np
 
-from stego import coder
+from stego.formats import coder
+from stego.methods.clls import grammar
 from stego.methods.clls.step import CHANCE_BITS, Lane
-from stego.models import grammar
 from stego.randomness import chance
 from stego.results import Candidate
 

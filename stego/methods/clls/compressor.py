@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego import coder
-from stego.engine.ops import kernel
+from stego.backends.ops import kernel
+from stego.formats import coder
+from stego.methods.clls import grammar, lstm
+from stego.methods.clls.grammar import BREAK, FIRST_LETTER, FIRST_PAUSE, FULL_STOP, QUOTE, SPACE
 from stego.methods.clls.step import frequencies
-from stego.models import grammar, lstm
-from stego.models.grammar import BREAK, FIRST_LETTER, FIRST_PAUSE, FULL_STOP, QUOTE, SPACE
 from stego.progress import Reporter
 
 # Where a flag stands, and its first counts of (no, yes).

@@ -8,22 +8,23 @@ from functools import cached_property
 
 import numpy as np
 
-from stego import coder, limits
-from stego.engine import devices
+from stego import limits
+from stego.backends import devices
 from stego.envelope import Keys
+from stego.formats import coder
 from stego.methods import selection
 from stego.methods.base import Draft, Guess, Likeness, Model, Options, too_long
+from stego.methods.clls import grammar, lstm
 from stego.methods.clls.batch import BackEnd, Batch
 from stego.methods.clls.compressor import CharacterCompressor
 from stego.methods.clls.on_cpu import CpuBackEnd
 from stego.methods.clls.reading import FEWEST_CHARACTERS, Passage
 from stego.methods.clls.step import EXP_ENTRIES, EXP_PEAK, Tables
 from stego.methods.clls.telltales import Telltales
-from stego.models import grammar, lstm
-from stego.models.file import ModelFile, invalid
 from stego.progress import Reporter
 from stego.randomness import chance
 from stego.results import Candidate
+from stego.store.file import ModelFile, invalid
 from stego.text import canonical, openings
 from stego.text.capitals import Capitals
 from stego.text.damage import Finding, describe

@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from stego.coder import Stream
-from stego.engine import devices
-from stego.engine.ops import kernel
+from stego.backends import devices
+from stego.backends.ops import kernel
+from stego.formats.coder import Stream
+from stego.methods.clls import lstm
 from stego.methods.clls.step import Lane, Tables, step
-from stego.models import lstm
 
 GROUP = 12  # lanes that a thread takes at a time; their sums stay in the first-level cache
 LANE_STEPS = 480  # between looks at the candidates

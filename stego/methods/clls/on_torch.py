@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 import torch
 
-from stego import coder, limits
-from stego.engine.devices import torch_device
-from stego.engine.graphs import captured
-from stego.engine.matrix import unpack
+from stego import limits
+from stego.backends.devices import torch_device
+from stego.backends.graphs import captured
+from stego.backends.matrix import unpack
+from stego.formats import coder
+from stego.methods.clls import lstm
+from stego.methods.clls.grammar import Grammar
 from stego.methods.clls.step import Lane, Tables, step
-from stego.models import lstm
-from stego.models.grammar import Grammar
 
 STEPS = 32
 GRAPH_LANES = 64  # lanes are padded to a multiple, so that few shapes are ever compiled

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from stego import coder, envelope
-from stego.engine.ops import kernel
+from stego import envelope
+from stego.backends.ops import kernel
+from stego.formats import coder
 from stego.methods.base import Guess
+from stego.methods.clls import grammar
 from stego.methods.clls.step import Tables, frequencies
-from stego.models import grammar
 from stego.text.canonical import spell
 from stego.text.paste import Begin
 

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from stego import coder
-from stego.engine.ops import Ints, clamp, peak, pick, row_of, select, shared, total
-from stego.models.grammar import FINAL, Grammar
-from stego.models.lstm import Lstm
+from stego.backends.ops import Ints, clamp, peak, pick, row_of, select, shared, total
+from stego.formats import coder
+from stego.methods.clls.grammar import FINAL, Grammar
+from stego.methods.clls.lstm import Lstm
 
 EXP_ENTRIES = 2048
 EXP_PEAK = 1 << 22

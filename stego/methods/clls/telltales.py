@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stego.models.file import ModelFile, from_lines
+from stego.store.file import ModelFile, from_lines
 from stego.text.canonical import fold, tokens
 
 UNIT = 64  # of a weight, which is the logarithm of a ratio of frequencies

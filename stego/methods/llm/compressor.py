@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from stego import coder, limits
+from stego import limits
+from stego.formats import coder
 from stego.methods.llm.context import Context, Prompt
 from stego.methods.llm.prose import Rules
 from stego.progress import Reporter

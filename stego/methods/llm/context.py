@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stego.models.transformer_runs import Transformer
+from stego.methods.llm.transformer_runs import Transformer
 
 WINDOW = 256  # when it is full, the next token starts it afresh
 KEPT = 96  # with this many of its last tokens

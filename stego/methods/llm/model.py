@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 
 from stego import limits
+from stego.backends import devices
 from stego.compression import Compressor
-from stego.engine import devices
 from stego.envelope import Keys
 from stego.errors import InputError, LimitError
 from stego.methods import selection
@@ -18,11 +18,11 @@ from stego.methods.llm.compressor import LlmCompressor
 from stego.methods.llm.context import Prompt
 from stego.methods.llm.prose import OPENING_TOKENS, Rules
 from stego.methods.llm.tokeniser import Tokeniser
+from stego.methods.llm.transformer_runs import Transformer
 from stego.methods.llm.writing import Writer
-from stego.models.file import ModelFile, invalid
-from stego.models.transformer_runs import Transformer
 from stego.progress import Reporter
 from stego.randomness import chance
+from stego.store.file import ModelFile, invalid
 from stego.text import openings
 from stego.text.canonical import fold, tokens
 from stego.text.damage import Finding

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stego.methods.llm import transformer
 from stego.methods.llm.tokeniser import Tokeniser
-from stego.models import transformer
-from stego.models.file import ModelFile, invalid
+from stego.store.file import ModelFile, invalid
 
 NAT = int(transformer.STEPS)
 BARRED = 1 << 26  # both are far more than any difference of logits

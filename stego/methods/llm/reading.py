@@ -6,7 +6,8 @@ from itertools import islice
 
 import numpy as np
 
-from stego import coder, envelope, limits
+from stego import envelope, limits
+from stego.formats import coder
 from stego.methods.base import Guess
 from stego.methods.llm import wording
 from stego.methods.llm.context import Context, Prompt

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from stego.models.file import ModelFile, invalid
+from stego.store.file import ModelFile, invalid
 
 # GPT-2's pattern with digits on their own, taking every byte beyond ASCII for a letter. Runs are cut at 64.
 _RUN = re.compile(

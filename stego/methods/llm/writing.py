@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from stego import coder
+from stego.formats import coder
 from stego.methods.base import too_long
 from stego.methods.llm import wording
 from stego.methods.llm.context import Context, Prompt

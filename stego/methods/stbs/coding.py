@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from stego import coder
-from stego.engine.ops import kernel
-from stego.models.markov import REST, Chain, Diagram, cumulative
+from stego.backends.ops import kernel
+from stego.formats import coder
+from stego.methods.stbs.markov import REST, Chain, Diagram, cumulative
 from stego.text.paste import FEWEST_WORDS
 
 LONGEST_ENDING = 60  # symbols that are left to chance once the payload is out

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from stego.methods.stbs.markov import NONE, Chain
 from stego.methods.stbs.serials import FEWEST_LEAD_WORDS, LEADS
 from stego.methods.stbs.wording import Wording, is_word, split
-from stego.models.markov import NONE, Chain
 from stego.randomness import chance
 from stego.text import openings
 from stego.text.canonical import TERMINATORS

@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from stego import registry
 from stego.compression import Compressor
 from stego.envelope import Keys
 from stego.methods.base import Draft, Guess, Likeness, Model, Options
 from stego.methods.stbs.coding import Coders
+from stego.methods.stbs.markov import REST, Chain
 from stego.methods.stbs.reading import Reader
 from stego.methods.stbs.wording import Wording
 from stego.methods.stbs.writing import Writer
-from stego.models.file import ModelFile, invalid
-from stego.models.markov import REST, Chain
 from stego.progress import Reporter
 from stego.randomness import chance
+from stego.store import registry
+from stego.store.file import ModelFile, invalid
 from stego.text.damage import Finding
 from stego.text.paste import Paste
 

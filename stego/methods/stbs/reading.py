@@ -11,8 +11,8 @@ from stego.errors import RevealError, SerialNeededError
 from stego.methods.base import Guess
 from stego.methods.stbs import serials
 from stego.methods.stbs.coding import Coders, difference
+from stego.methods.stbs.markov import NONE, Chain
 from stego.methods.stbs.wording import Wording, is_word
-from stego.models.markov import NONE, Chain
 from stego.progress import Reporter
 from stego.text import canonical
 from stego.text.damage import Finding, describe

@@ -7,8 +7,8 @@ from itertools import repeat
 
 import numpy as np
 
-from stego.models.file import ModelFile, invalid
-from stego.models.markov import MOST_SYMBOLS, NONE
+from stego.methods.stbs.markov import MOST_SYMBOLS, NONE
+from stego.store.file import ModelFile, invalid
 from stego.text import canonical
 from stego.text.capitals import Capitals
 

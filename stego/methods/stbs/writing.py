@@ -6,19 +6,20 @@ from itertools import cycle
 
 import numpy as np
 
-from stego import coder, limits
+from stego import limits
 from stego.envelope import SALT_BYTES, Keys
 from stego.errors import InputError
+from stego.formats import coder
 from stego.methods import selection
 from stego.methods.base import Draft, Options, too_long
 from stego.methods.stbs.coding import Coders, difference
 from stego.methods.stbs.leads import Leads, Start
+from stego.methods.stbs.markov import LONGEST_MINIMUM, NONE, REST, Chain
 from stego.methods.stbs.serials import Number, Serial
 from stego.methods.stbs.wording import Wording
-from stego.models.file import invalid
-from stego.models.markov import LONGEST_MINIMUM, NONE, REST, Chain
 from stego.progress import Reporter
 from stego.results import Candidate
+from stego.store.file import invalid
 from stego.text.paste import FEWEST_WORDS
 
 OPTIMAL_BITS = 4

@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import stego
-from stego.models.file import ModelFile
+from stego.store.file import ModelFile
 from stegoweb.catalog import files, registry, services
 from stegoweb.catalog.models import Chunk, LanguageModel
 from stegoweb.jobs import status
@@ -110,6 +110,6 @@ def test_installing_is_ordered_once_and_enables_nothing_by_itself(admin):
 
 
 def test_a_reveal_does_not_reach_for_a_model_that_was_never_fetched(village, monkeypatch, tmp_path):
-    monkeypatch.setattr("stego.pretrained.path", lambda name: tmp_path / name)
+    monkeypatch.setattr("stego.store.pretrained.path", lambda name: tmp_path / name)
     assert [model.method for model in services.models_to_try()] == ["clls", "stbs", "stbs"]
     assert [model.method for model in services.models_to_try(first="stbs")] == ["stbs", "stbs", "clls"]

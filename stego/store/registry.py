@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from stego import pretrained
 from stego.errors import InputError, ModelError, ModelMissingError
 from stego.methods.base import Model
-from stego.models.file import ModelFile, invalid
 from stego.progress import Callback, Reporter
+from stego.store import pretrained
+from stego.store.file import ModelFile, invalid
 
 BUNDLE = Path(__file__).parent / "bundled"
 BUNDLED = {

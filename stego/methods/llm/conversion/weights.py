@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from stego.engine.matrix import PANEL, pack
-from stego.models.transformer import GAIN_ONE, HEAD, SCALE_ONE
+from stego.backends.matrix import PANEL, pack
+from stego.methods.llm.transformer import GAIN_ONE, HEAD, SCALE_ONE
 
 ROWS_AT_ONCE = 16 * PANEL
 NAMES = {

@@ -4,7 +4,7 @@ from decimal import Context, Decimal, localcontext
 
 import numpy as np
 
-from stego.models.transformer import EXPONENTIALS, HEAD, ONE, POSITIONS, SIGMOID_REACH, STEPS
+from stego.methods.llm.transformer import EXPONENTIALS, HEAD, ONE, POSITIONS, SIGMOID_REACH, STEPS
 
 ROPE_BASE = 100_000
 

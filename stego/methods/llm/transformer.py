@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego.engine.matrix import PANEL
-from stego.engine.ops import Ints, clamp, shared
-from stego.models.file import ModelFile, invalid
-from stego.models.transformer_ops import (
+from stego.backends.matrix import PANEL
+from stego.backends.ops import Ints, clamp, shared
+from stego.methods.llm.transformer_ops import (
     Reals,
     blend,
     fixed,
@@ -25,6 +24,7 @@ from stego.models.transformer_ops import (
     shortfalls,
     sum_of_squares,
 )  # fmt: skip
+from stego.store.file import ModelFile, invalid
 
 HEAD = 64  # numbers in an attention head
 POSITIONS = 1024

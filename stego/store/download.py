@@ -7,8 +7,8 @@ from pathlib import Path
 from huggingface_hub import constants, get_session, hf_hub_url
 
 from stego.errors import ModelMissingError
-from stego.pretrained import FILES, Source
 from stego.progress import Reporter
+from stego.store.pretrained import FILES, Source
 
 
 def download(name: str, source: Source, folder: Path, report: Reporter) -> None:

@@ -7,7 +7,7 @@ keeps in the corpus at hand ("director ...", "... 's", seldom "a ..."), and so f
 from collections import Counter, defaultdict
 from itertools import chain
 
-from stego import registry
+from stego.store import registry
 from stego.text import capitals as shown
 from stego.text.canonical import fold
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from stego.methods.llm.prose import NAT
 from stego.methods.llm.tokeniser import Tokeniser
-from stego.models.file import from_lines
-from stego.pretrained import Source
+from stego.store.file import from_lines
+from stego.store.pretrained import Source
 
 DOCUMENT, END_OF_TURN = 0, 2  # SmolLM2's special tokens
 WORD_COUNTS = (3, 10, 30)

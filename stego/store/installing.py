@@ -10,10 +10,11 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from stego.errors import ModelError
+from stego.methods.llm.conversion import recipe, tables, vocabulary, weights
 from stego.methods.llm.tokeniser import Tokeniser
-from stego.models.file import ModelFile
-from stego.pretrained import FILES, Source, recipe, tables, vocabulary, weights
 from stego.progress import Progress, Reporter
+from stego.store.file import ModelFile
+from stego.store.pretrained import FILES, Source
 
 WAIT_SECONDS = 0.2
 MALFORMED = (ArithmeticError, AttributeError, LookupError, ModelError, RecursionError, TypeError, ValueError)
@@ -51,7 +52,7 @@ def _install(name: str, source: Source, folder: Path | None, target: Path, repor
         if target.exists():  # another process did it meanwhile
             return
         if folder is None:
-            from stego.pretrained.download import download  # huggingface_hub is slow to import
+            from stego.store.download import download  # huggingface_hub is slow to import
 
             download(name, source, scratch, report)
         if (file := _as_pinned(name, source, folder or scratch, report)) is None:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego.engine.ops import kernel, shared
-from stego.models.file import ModelFile, invalid
+from stego.backends.ops import kernel, shared
+from stego.store.file import ModelFile, invalid
 
 REST = 0
 NONE = -1

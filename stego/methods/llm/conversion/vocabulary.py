@@ -8,7 +8,7 @@ import numpy as np
 
 from stego.methods.llm import tokeniser
 from stego.methods.llm.prose import Kind
-from stego.models.file import ModelFile
+from stego.store.file import ModelFile
 
 # Words of a chat assistant or of a form letter, and abbreviations, whose dot would pass for the end of a sentence.
 UNWANTED = (

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego.engine.ops import Ints, kernel
+from stego.backends.ops import Ints, kernel
 
 # Every alphabet begins so. A line break starts a paragraph for the LSTM, and never occurs in a cover.
 MARKS = '\n ".!?,;:'

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from stego.errors import CorpusError
+from stego.methods.clls.grammar import MARKS
+from stego.methods.clls.lstm import MOST_SYMBOLS
 from stego.methods.clls.model import MOST_WORD_BYTES
-from stego.models.grammar import MARKS
-from stego.models.lstm import MOST_SYMBOLS
 from stego.text.canonical import JOINERS, PAUSES, TERMINATORS, canonical, fold, spell
 from stego.text.obscenities import is_obscene
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from stego.models.markov import MOST_COUNT, NONE, REST, Diagram
+from stego.methods.stbs.markov import MOST_COUNT, NONE, REST, Diagram
 
 FEWEST_SIGHTINGS = 3  # of a pair that is to be a state: rarer ones would lead a text along one sentence of the corpus
 

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from stego import limits
+from stego.corpus.encodings import decode_text
 from stego.errors import CorpusError, InputError, LimitError
 from stego.text.canonical import tidy
-from stego.text.files import decode_text
 
 NLTK_PREFIX = "nltk:"
 NLTK_CREDITS = {

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego.engine.matrix import PANEL, multiply, multiply_tensors, pack
-from stego.engine.ops import Ints, clamp, kernel, shared
-from stego.models.file import ModelFile, invalid
+from stego.backends.matrix import PANEL, multiply, multiply_tensors, pack
+from stego.backends.ops import Ints, clamp, kernel, shared
+from stego.store.file import ModelFile, invalid
 
 ONE = 1 << 15
 GATE_UNIT = 1 << 8

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from stego.engine import devices
-from stego.engine.matrix import unpack
-from stego.engine.ops import kernel
-from stego.models import transformer
-from stego.models.file import ModelFile
-from stego.models.transformer import HEAD, POSITIONS, Layer, Matrix, Network, Tables
+from stego.backends import devices
+from stego.backends.matrix import unpack
+from stego.backends.ops import kernel
+from stego.methods.llm import transformer
+from stego.methods.llm.transformer import HEAD, POSITIONS, Layer, Matrix, Network, Tables
+from stego.store.file import ModelFile
 
 BLOCK_TOKENS = 36  # enough to be worth reading the weights for, and few enough to stay in the CPU's cache
 FEWEST_TO_SHARE = 6
@@ -135,7 +135,7 @@ class _TorchRun(Run):
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
         import torch
 
-        from stego.engine.graphs import captured
+        from stego.backends.graphs import captured
 
         if len(x) > 1 or not wanted:
             block, places = (torch.tensor(array, device=self._x.device) for array in (x, positions))

@@ -8,7 +8,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from stego.engine.ops import Ints, kernel
+from stego.backends.ops import Ints, kernel
 
 PANEL = 64  # outputs that are packed together
 BLOCK_PAIRS = 256  # 512 products of 15 and 7 bits just fit an int32; longer sums go on in the output's type

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from stego.methods.clls.lstm import CURVE, GATE_UNIT, LOGIT_UNIT, ONE, SCALE_BITS
 from stego.methods.clls.step import EXP_ENTRIES, EXP_PEAK
-from stego.models.lstm import CURVE, GATE_UNIT, LOGIT_UNIT, ONE, SCALE_BITS
-from stego.training.network import Network
+from stego.methods.clls.training.network import Network
 
 
 def tensors(network: Network) -> dict[str, np.ndarray]:

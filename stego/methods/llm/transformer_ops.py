@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from stego.engine.matrix import PANEL, multiply, multiply_tensors
-from stego.engine.ops import Ints, with_torch
+from stego.backends.matrix import PANEL, multiply, multiply_tensors
+from stego.backends.ops import Ints, with_torch
 
 Reals = Any  # a float64 array or tensor
 UNSEEN = -(1 << 60)  # the score of a position that lies ahead

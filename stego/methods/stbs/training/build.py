@@ -7,16 +7,17 @@ from itertools import chain, pairwise
 
 import numpy as np
 
+from stego.corpus.prose import plain_words
+from stego.corpus.reading import Corpus, Paragraph
 from stego.errors import CorpusError
+from stego.methods.stbs.markov import LONGEST_SEQUENCE, MOST_SYMBOLS, NONE, REST, Chain
+from stego.methods.stbs.training import counting as markov_counting
+from stego.methods.stbs.training import names as markov_names
 from stego.methods.stbs.wording import is_symbol, is_word, split
-from stego.models.file import ModelFile, from_lines
-from stego.models.markov import LONGEST_SEQUENCE, MOST_SYMBOLS, NONE, REST, Chain
 from stego.progress import Reporter
+from stego.store.file import ModelFile, from_lines
 from stego.text.canonical import TERMINATORS, fold
 from stego.text.obscenities import is_obscene
-from stego.training import markov_counting, markov_names
-from stego.training.corpus import Corpus, Paragraph
-from stego.training.prose import plain_words
 
 FEWEST_SENTENCES = 20
 FEWEST_BITS_PER_CHARACTER = 0.1

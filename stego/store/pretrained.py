@@ -48,6 +48,6 @@ def path(name: str) -> Path:
 
 def install(name: str, folder: Path | None, report: Reporter) -> None:
     """Download the model, or read it from `folder`, and convert it."""
-    from stego.pretrained.installing import install_source
+    from stego.store.installing import install_source
 
     install_source(name, SOURCES[name], folder and folder.expanduser(), path(name), report)

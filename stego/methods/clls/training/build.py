@@ -6,23 +6,23 @@ from typing import Any
 import numpy as np
 import torch
 
-from stego import coder
+from stego.corpus.prose import plain_words
+from stego.corpus.reading import Corpus
 from stego.envelope import SALT_BYTES
 from stego.errors import CorpusError
-from stego.methods.clls import CllsModel, telltales
+from stego.formats import coder
+from stego.methods.clls import CllsModel, lstm, telltales
 from stego.methods.clls.batch import Batch
+from stego.methods.clls.grammar import Alphabet
+from stego.methods.clls.training import lexicon, network, quantise
 from stego.methods.selection import CANDIDATES, draw_starts
-from stego.models import lstm
-from stego.models.file import ModelFile, from_lines
-from stego.models.grammar import Alphabet
 from stego.progress import Reporter
 from stego.randomness import chance
+from stego.store.file import ModelFile, from_lines
 from stego.text import capitals
 from stego.text.canonical import PAUSES, canonical, fold, spell
-from stego.training import detection, lexicon, network, quantise
-from stego.training.corpus import Corpus
+from stego.training import detection
 from stego.training.presets import Preset
-from stego.training.prose import plain_words
 
 FEWEST_CHARACTERS = 2_000
 WORD_COUNTS = (3, 10, 30)

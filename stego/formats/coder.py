@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego.engine.ops import Ints, clamp, kernel, peak, pick, ranks, running, select, shared, total
+from stego.backends.ops import Ints, clamp, kernel, peak, pick, ranks, running, select, shared, total
 from stego.randomness import chance
 
 HEAD_BYTES = 7

@@ -1,0 +1,1 @@
+"""All that can never change, because covers already sent depend on it."""

@@ -1,1 +1,0 @@
-"""Language models that give integer frequency tables, and the file that holds one."""
