@@ -7,14 +7,14 @@ from typing import Any
 import stego
 from stego.progress import Callback, Progress
 
-from . import files, pools, registry, services
+from . import downloads, files, pools, registry, services
 from .models import LanguageModel, Pool, StoredFile
 
 SAMPLES = 3
 
 
 def install(*, name: str, device: str, progress: Callback) -> dict[str, Any]:
-    services.load(LanguageModel.objects.get(name=name), progress)
+    downloads.fetch(LanguageModel.objects.get(name=name), progress)
     return {"model": name}
 
 

@@ -9,9 +9,9 @@ from django.db.models import Case, Exists, F, OuterRef, Prefetch, QuerySet, When
 from django.utils import timezone
 
 import stego
-from stego.progress import Callback
+from stego.progress import Callback, Reporter
 
-from . import files, registry
+from . import downloads, files, registry
 from .models import LanguageModel, Method, Pool, Start
 
 Source, State = LanguageModel.Source, LanguageModel.State
@@ -51,16 +51,15 @@ def choose(
 
 
 def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:
-    """The model itself, brought to this machine first if need be."""
+    """The model itself. This never downloads: a missing pretrained model is a ModelMissingError."""
     if entry.file is not None:
         path = registry.local_path(entry)
         if not path.exists():
+            Reporter(progress)("Loading the model")
             files.copy_to(entry.file, path)
         return stego.load_model(path)
-    if entry.source == Source.BUNDLED:
-        return stego.load_model(entry.name)
-    model = stego.install_model(entry.name, progress=progress)
-    if entry.digest != model.id:
+    model = stego.load_model(entry.name)
+    if entry.digest != model.id:  # It was installed with the `stego` command.
         registry.describe(entry, model)
     return model
 
@@ -68,14 +67,13 @@ def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:
 def models_to_try(
     *, method: str | None = None, first: str | None = None, progress: Callback | None = None
 ) -> Iterator[stego.Model]:
-    """Every model that a text may come from, retired ones too, each loaded only when its turn comes.
+    """Every model that a text may come from, disabled ones too, each loaded only when its turn comes.
 
-    Those of the method `first` lead. A pretrained model is fetched only if another of the site's workers has had it.
+    Those of the method `first` lead. A pretrained model that this machine lacks is left out.
     """
-    here = {info.name for info in stego.list_models() if info.installed}
     entries = LanguageModel.objects.filter(method=method) if method else LanguageModel.objects.all()
     for entry in sorted(entries.order_by(*_CHEAPEST_FIRST), key=lambda entry: entry.method != first):
-        if entry.installed or entry.name in here:
+        if downloads.is_here(entry):
             yield load(entry, progress)
 
 

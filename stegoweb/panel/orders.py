@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from stegoweb.catalog import builds, files
-from stegoweb.catalog.models import LanguageModel, Pool, StoredFile
+from stegoweb.catalog.models import Pool, StoredFile
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, JobQuerySet, Kind
 from stegoweb.jobs.owners import Owner
@@ -31,13 +31,6 @@ def train(*, user: User, name: str, method: str, preset: str, corpus: Corpus) ->
 
 def fill(*, user: User, pool: Pool, count: int, corpus: Corpus) -> Job:
     return _start_on(corpus, user, builds.fill, f"Fill {pool.name} of {pool.model}", pool_id=pool.pk, count=count)
-
-
-def install(*, user: User, entry: LanguageModel) -> Job:
-    label = f"Install {entry}"
-    return runs().open().filter(label=label).first() or services.start_work(
-        owner=Owner(user=user), work=builds.install, label=label, arguments={"name": entry.name}
-    )
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from stegoweb.jobs import services
-from stegoweb.jobs.models import Job
+from stegoweb.jobs.models import Job, Kind
 
 from .base import Listing, badge, local_time
 
@@ -42,6 +42,8 @@ class JobListing(Listing):
         return local_time(job.created_at)
 
     def owner(self, job: Job) -> str:
+        if job.kind == Kind.WORK:
+            return "The site"
         return job.user.username if job.user else "A guest"
 
     @admin.display(description="Model")

@@ -13,8 +13,9 @@ import stego
 from stegoweb.accounts.views import SignedInRequest, posted
 from stegoweb.catalog import files, registry
 from stegoweb.catalog.models import LanguageModel
+from stegoweb.jobs import downloads
 from stegoweb.jobs.models import Job
-from stegoweb.panel import orders, views
+from stegoweb.panel import views
 from stegoweb.panel.forms import ImportForm, megabytes
 
 from .base import Listing, badge
@@ -90,7 +91,7 @@ class ModelListing(Listing):
     def act(self, request: SignedInRequest, pk: int, action: str) -> HttpResponse:
         entry = get_object_or_404(LanguageModel, pk=pk)
         if action == "install" and entry.source == LanguageModel.Source.PRETRAINED:
-            return redirect("admin:training_run", orders.install(user=request.user, entry=entry).id)
+            return redirect("admin:training_run", downloads.queue(entry).id)
         if action == "delete":
             return self._delete(request, entry)
         if action not in CHANGES:
