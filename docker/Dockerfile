@@ -12,6 +12,8 @@ RUN python -m venv /opt/stegoweb \
 COPY pyproject.toml README.md ./
 COPY stego stego
 COPY stegoweb stegoweb
+COPY templates templates
+COPY static static
 RUN /opt/stegoweb/bin/pip install --no-cache-dir --constraint constraints.txt .
 
 

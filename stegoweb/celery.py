@@ -8,7 +8,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stegoweb.settings")
 
 
 def make_app(*, set_as_current: bool) -> Celery:
-    celery = Celery("stegoweb", include=["stegoweb.jobs.tasks"], set_as_current=set_as_current)
+    celery = Celery("stegoweb", include=["stegoweb.worker.tasks"], set_as_current=set_as_current)
     celery.config_from_object("django.conf:settings", namespace="CELERY")
     return celery
 

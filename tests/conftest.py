@@ -31,8 +31,8 @@ def pytest_make_collect_report():
 @pytest.fixture
 def run_jobs(transactional_db):
     """Call it to run every queued job here and now, as a worker would."""
-    from stegoweb.jobs import running
     from stegoweb.jobs.models import Job, State
+    from stegoweb.worker import running
 
     def run():
         for job in Job.objects.filter(state=State.QUEUED).order_by("created_at"):

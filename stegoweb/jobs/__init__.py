@@ -1,1 +1,1 @@
-"""Jobs: the rows that record them, the services that start and end them, and the workers that run them."""
+"""Jobs: the rows that record them, and the services that start and end them."""

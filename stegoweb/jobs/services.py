@@ -17,17 +17,17 @@ from django.views.decorators.debug import sensitive_variables
 from stego import arguments as check
 from stego import limits
 from stego.compression import to_bytes
-from stego.errors import StegoError
+from stego.errors import ModelMissingError, StegoError
 from stego.methods.base import Options
 from stego.store import registry
 from stegoweb.catalog import services as catalog
+from stegoweb.catalog.models import LanguageModel
 
 from . import broker, ending, updates
 from .admission import Refused, admit
 from .models import LABEL_CHARACTERS, Job, JobQuerySet, Kind, Queue, Retention, State
 from .owners import GUEST_KEY, Owner
 from .sealing import seal
-from .work import installed_model
 
 __all__ = ["Refused"]
 
@@ -91,6 +91,14 @@ def reveal(
     job = Job(kind=Kind.REVEAL, queue=queue, label=label, keep=keep)
     arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}
     return _submit(job, owner, {**arguments, "method": method, "model": model})
+
+
+def installed_model(name: str) -> LanguageModel:
+    """A retired model still reveals, but a reveal never starts the site's first download of one."""
+    entry = LanguageModel.objects.filter(name=name).first() if name.isprintable() else None
+    if entry is None or not entry.installed:
+        raise ModelMissingError("This site has no model of that name installed.", field="model")
+    return entry
 
 
 @contextmanager

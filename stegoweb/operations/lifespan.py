@@ -6,9 +6,10 @@ from typing import Any
 from asgiref.sync import sync_to_async
 from django.conf import settings
 
-from stegoweb.jobs import embedded, expiry, recovery, updates
-from stegoweb.jobs.presence import this_process
+from stegoweb.jobs import expiry, updates
 from stegoweb.jobs.repeating import Repeater
+from stegoweb.worker import embedded, recovery
+from stegoweb.worker.presence import this_process
 
 RECOVERY_SECONDS = 2
 

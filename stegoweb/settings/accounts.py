@@ -3,7 +3,6 @@
 from .environment import SITE_HOST, SITE_IS_PUBLIC, env, switch, text
 
 ACCOUNT_APPS = [
-    # Ours come first, so that their templates replace those of the admin and allauth.
     "stegoweb.accounts",
     "stegoweb.api",
     "stegoweb.catalog",

@@ -5,10 +5,13 @@ from pathlib import Path
 from .accounts import ACCOUNT_APPS, ACCOUNT_CONTEXT_PROCESSORS, ACCOUNT_MIDDLEWARE
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+# A checkout has templates/ and static/ beside the package. The wheel carries them inside it.
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 INSTALLED_APPS = [
     "stegoweb.operations",
     "stegoweb.pages",
+    "stegoweb.worker",
     "stegoweb.jobs",
     *ACCOUNT_APPS,
     "django.contrib.auth",
@@ -42,7 +45,7 @@ ROOT_URLCONF = "stegoweb.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_PACKAGE / "templates"],
+        "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -56,7 +59,7 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [_PACKAGE / "static"]
+STATICFILES_DIRS = [_ASSETS / "static"]
 # Served straight from the installed packages, so there is no collectstatic step.
 SERVESTATIC_USE_FINDERS = True
 SERVESTATIC_ALLOW_ALL_ORIGINS = False

@@ -26,7 +26,7 @@ CELERY_WORKER_REDIRECT_STDOUTS = False
 # A running job needs only the database.
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-# A frozen Redis must not hang a request. jobs.recovery sends later what could not be sent.
+# A frozen Redis must not hang a request. worker.recovery sends later what could not be sent.
 CELERY_TASK_PUBLISH_RETRY = False
 
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]

@@ -6,9 +6,10 @@ import pytest
 from django.utils import timezone
 
 from stego import Progress
-from stegoweb.jobs import recovery, running, services
+from stegoweb.jobs import services
 from stegoweb.jobs.models import MAX_ATTEMPTS, SILENCE, Job, Worker
 from stegoweb.jobs.owners import Owner
+from stegoweb.worker import recovery, running
 
 
 def claimed(job, *, attempts=1, quiet=timedelta(0), age=timedelta(0)):

@@ -8,9 +8,8 @@ from collections.abc import Iterable
 from django.utils import timezone
 
 import stego
-
-from .models import Worker
-from .repeating import Repeater
+from stegoweb.jobs.models import Worker
+from stegoweb.jobs.repeating import Repeater
 
 logger = logging.getLogger(__name__)
 

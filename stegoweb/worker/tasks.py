@@ -10,7 +10,9 @@ from celery import shared_task, signals
 from django.conf import settings
 from django.db import connections
 
-from . import broker, expiry, running, updates
+from stegoweb.jobs import broker, expiry, updates
+
+from . import running
 from .presence import this_process
 
 # How the worker's main process tells the processes that it spawns.

@@ -9,12 +9,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from .owners import Owner
+from stegoweb.jobs.owners import Owner
 
 LABEL_CHARACTERS = 100
 SECRET_LIFETIME = timedelta(minutes=10)
-# Beats come every two seconds. A job or a worker that has been quiet for this long is taken for dead.
-SILENCE = timedelta(seconds=12)
 MAX_ATTEMPTS = 3
 
 
@@ -138,24 +136,6 @@ class Job(models.Model):
         return settings.TRAINING_SECONDS if self.kind == Kind.WORK else settings.JOB_SECONDS
 
 
-class WorkerQuerySet(models.QuerySet["Worker"]):
-    def alive(self) -> "WorkerQuerySet":
-        return self.filter(seen_at__gt=timezone.now() - SILENCE)
-
-
-class Worker(models.Model):
-    name = models.CharField(max_length=200, primary_key=True)
-    queues = models.CharField(max_length=100)  # "cpu, gpu"
-    device = models.CharField(max_length=32, blank=True)  # empty while it is starting
-    started_at = models.DateTimeField(default=timezone.now)
-    seen_at = models.DateTimeField(default=timezone.now)
-
-    objects = WorkerQuerySet.as_manager()
-
-    def __str__(self) -> str:
-        return self.name
-
-
 class Retention(models.Model):
     """How long a user's history is kept."""
 
@@ -166,14 +146,3 @@ class Retention(models.Model):
 
     def __str__(self) -> str:
         return f"{self.days} days"
-
-
-class Allowance(models.Model):
-    """The jobs that someone has started since a moment. Apart from jobs, so that deleting those earns no more."""
-
-    key = models.CharField(max_length=64, primary_key=True)
-    since = models.DateTimeField(default=timezone.now)
-    used = models.PositiveIntegerField(default=0)
-
-    def __str__(self) -> str:
-        return self.key

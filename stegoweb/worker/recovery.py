@@ -9,8 +9,8 @@ from datetime import timedelta
 from django.db.models import Count
 from django.utils import timezone
 
-from . import broker, ending, updates
-from .models import MAX_ATTEMPTS, SILENCE, Job, State
+from stegoweb.jobs import broker, ending, updates
+from stegoweb.jobs.models import MAX_ATTEMPTS, SILENCE, Job, State
 
 logger = logging.getLogger(__name__)
 

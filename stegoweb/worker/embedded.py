@@ -7,11 +7,11 @@ from typing import Any
 from uuid import UUID
 
 from stegoweb.celery import make_app
+from stegoweb.jobs import updates
+from stegoweb.jobs.models import Queue
+from stegoweb.jobs.repeating import Repeater
 
-from . import updates
-from .models import Queue
 from .presence import this_process
-from .repeating import Repeater
 
 
 def start() -> None:

@@ -12,10 +12,11 @@ from django.utils import timezone
 
 from stego.errors import StegoError
 from stego.progress import Progress
+from stegoweb.jobs import ending, updates
+from stegoweb.jobs.models import Job, State
+from stegoweb.jobs.repeating import Repeater
 
-from . import ending, updates, work
-from .models import Job, State
-from .repeating import Repeater
+from . import work
 
 logger = logging.getLogger(__name__)
 

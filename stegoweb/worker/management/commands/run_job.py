@@ -5,7 +5,7 @@ from typing import Any
 from celery.platforms import set_pdeathsig
 from django.core.management.base import BaseCommand
 
-from stegoweb.jobs import running
+from stegoweb.worker import running
 
 
 class Command(BaseCommand):

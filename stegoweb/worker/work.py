@@ -11,10 +11,9 @@ from stego.compression import to_bytes
 from stego.progress import Callback
 from stego.revealing import expected_method
 from stegoweb.catalog import services as catalog
-from stegoweb.catalog.models import LanguageModel
-
-from .models import SECRET_LIFETIME, Job, Kind, Queue
-from .sealing import seal, unseal
+from stegoweb.jobs.models import SECRET_LIFETIME, Job, Kind, Queue
+from stegoweb.jobs.sealing import seal, unseal
+from stegoweb.jobs.services import installed_model
 
 Fields = dict[str, Any]
 
@@ -68,14 +67,6 @@ def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: 
         "model_name": entry.name if entry else "",
         "figures": {"seconds": revealed.seconds},
     }
-
-
-def installed_model(name: str) -> LanguageModel:
-    """A retired model still reveals, but a reveal never starts the site's first download of one."""
-    entry = LanguageModel.objects.filter(name=name).first() if name.isprintable() else None
-    if entry is None or not entry.installed:
-        raise stego.ModelMissingError("This site has no model of that name installed.", field="model")
-    return entry
 
 
 def _work(job: Job, *, work: str, arguments: dict[str, Any], **options: Any) -> Fields:

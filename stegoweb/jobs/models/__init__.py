@@ -1,0 +1,32 @@
+"""The rows: jobs, the workers that run them, and how many jobs each person has started."""
+
+from .allowance import Allowance
+from .job import (
+    LABEL_CHARACTERS,
+    MAX_ATTEMPTS,
+    OPEN_STATES,
+    SECRET_LIFETIME,
+    Job,
+    JobQuerySet,
+    Kind,
+    Queue,
+    Retention,
+    State,
+)
+from .worker import SILENCE, Worker
+
+__all__ = [
+    "LABEL_CHARACTERS",
+    "MAX_ATTEMPTS",
+    "OPEN_STATES",
+    "SECRET_LIFETIME",
+    "SILENCE",
+    "Allowance",
+    "Job",
+    "JobQuerySet",
+    "Kind",
+    "Queue",
+    "Retention",
+    "State",
+    "Worker",
+]
