@@ -6,9 +6,9 @@ from string import ascii_letters, ascii_lowercase
 import numpy as np
 
 from stego.backends.matrix import PANEL, pack
-from stego.methods.llm.conversion import recipe, tables, vocabulary, weights
+from stego.methods.llm.conversion import recipe, tables, vocabulary
 from stego.methods.llm.tokeniser import Tokeniser
-from stego.methods.llm.transformer import GAIN_ONE, HEAD, SCALE_ONE
+from stego.methods.llm.transformer import GAIN_ONE, SCALE_ONE, Config
 from stego.store.file import ModelFile
 from stego.store.pretrained import SOURCES
 
@@ -30,10 +30,20 @@ def made_up_vocabulary(size: int) -> tuple[list[bytes], list[tuple[int, int]]]:
     return pieces, merges
 
 
-def random_file(layers: int = 30, heads: int = 9, groups: int = 3, inner: int = 1536, size: int = 768 * PANEL):
-    chance, width = np.random.default_rng(0), heads * HEAD
-    tensors = vocabulary.tensors(*made_up_vocabulary(size)) | tables.tables()
-    tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), size))
+def random_file(
+    layers: int = 30,
+    heads: int = 9,
+    groups: int = 3,
+    inner: int = 1536,
+    size: int = 768 * PANEL,
+    head_dim: int = 64,
+    like: str = "smollm2-135m",
+):
+    """`like` names the pretrained model whose format and settings the file takes."""
+    config, source = Config(layers, heads, groups, head_dim, inner, size), SOURCES[like]
+    chance, width, kv_dim = np.random.default_rng(0), config.dim, config.kv_dim
+    tensors = vocabulary.tensors(*made_up_vocabulary(size)) | tables.tables(head_dim, 100_000)
+    tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), size), source)
 
     def matrix(name: str, outputs: int, inputs: int, spread: float = 1.5) -> None:
         """Outputs spread about so far for inputs of size 1."""
@@ -45,7 +55,7 @@ def random_file(layers: int = 30, heads: int = 9, groups: int = 3, inner: int = 
         tensors[name] = chance.integers(GAIN_ONE // 2, GAIN_ONE * 3 // 2, width, np.int32)
 
     for n in range(layers):
-        for name, outputs in {"query": width, "key": groups * HEAD, "value": groups * HEAD, "output": width}.items():
+        for name, outputs in {"query": width, "key": kv_dim, "value": kv_dim, "output": width}.items():
             matrix(f"{n}.{name}", outputs, width)
         matrix(f"{n}.gate", inner, width)
         matrix(f"{n}.up", inner, width)
@@ -54,4 +64,4 @@ def random_file(layers: int = 30, heads: int = 9, groups: int = 3, inner: int = 
         gain(f"{n}.feed_gain")
     matrix("embedding", size, width, spread=4)
     gain("gain")
-    return ModelFile(recipe.settings("random", SOURCES["smollm2-135m"]) | weights.shape(tensors), tensors)
+    return ModelFile(recipe.settings("random", source) | config.settings(), tensors)

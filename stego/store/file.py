@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -14,7 +15,9 @@ import safetensors.numpy
 from stego import limits
 from stego.errors import LimitError, ModelError
 
-FORMAT = 1
+FORMATS = (1, 2)  # of covers
+MAPPED_BYTES = 100_000_000
+DTYPES = {"I8": "i1", "U8": "u1", "I16": "<i2", "U16": "<u2", "I32": "<i4", "U32": "<u4", "I64": "<i8", "U64": "<u8"}
 
 
 def invalid(part: str) -> ModelError:
@@ -26,11 +29,29 @@ def from_lines(lines: Iterable[str]) -> np.ndarray:
     return np.frombuffer("".join(f"{line}\n" for line in lines).encode(), np.uint8)
 
 
+def _tensors(path: Path) -> dict[str, np.ndarray]:
+    """Views of the file's bytes. safetensors' own reader copies them, which takes twice the file's size in memory.
+
+    A large file is mapped, so that processes share its pages. A small one is read, so that it may be overwritten.
+    """
+    large = path.stat().st_size > MAPPED_BYTES
+    data = np.memmap(path, np.uint8, mode="c") if large else np.fromfile(path, np.uint8)
+    start = 8 + int.from_bytes(data[:8].tobytes(), "little")
+    header = json.loads(data[8:start].tobytes())
+    del header["__metadata__"]
+    tensors = {}
+    for name, entry in header.items():
+        shape, offset = entry["shape"], start + entry["data_offsets"][0]
+        flat = np.frombuffer(data, DTYPES[entry["dtype"]], math.prod(shape), offset)
+        tensors[name] = np.require(flat.reshape(shape), requirements=["ALIGNED"])
+    return tensors
+
+
 class ModelFile:
     """Its accessors check what they return: compiled kernels index with these numbers unchecked."""
 
     def __init__(self, settings: dict[str, Any], tensors: dict[str, np.ndarray]) -> None:
-        self.settings = {"format": FORMAT, **settings}
+        self.settings = {"format": FORMATS[-1], **settings}
         self.tensors = tensors
 
     @classmethod
@@ -38,17 +59,19 @@ class ModelFile:
         try:
             if path.stat().st_size > limits.MODEL_BYTES:
                 raise LimitError(f"A model file may have {limits.MODEL_BYTES // 10**6} MB at most.", field="model")
-            with safetensors.safe_open(path, "np") as source:
-                settings = json.loads(source.metadata()["stego"])
-                version = settings["format"]
-                tensors = {name: source.get_tensor(name) for name in source.keys()}  # noqa: SIM118 (not a dict)
+            with safetensors.safe_open(path, "np") as source:  # which checks the layout
+                metadata = source.metadata()
+            settings = json.loads(metadata["stego"])
+            if settings["format"] not in FORMATS:
+                raise ModelError("This model file is in a format that needs a newer stego.", field="model")
+            file = cls(settings, _tensors(path))
         except OSError as error:
             raise ModelError(f"Cannot read the model file {path}: {error.strerror or error}.", field="model") from None
         except (safetensors.SafetensorError, AttributeError, KeyError, TypeError, ValueError, RecursionError):
             raise invalid("origin, and that it was copied whole") from None
-        if version != FORMAT:
-            raise ModelError("This model file is in a format that needs a newer stego.", field="model")
-        return cls(settings, tensors)
+        if metadata.get("id", file.id) != file.id:  # the earliest files state none
+            raise ModelError("This model file is damaged: it does not match its own id. Copy it again.", field="model")
+        return file
 
     def write(self, path: Path) -> None:
         """Whole or not at all."""
@@ -56,13 +79,18 @@ class ModelFile:
         try:
             partial.touch()
             mode = partial.stat().st_mode  # safetensors would leave it readable by its owner alone
-            safetensors.numpy.save_file(self.tensors, partial, {"stego": self._json})
+            safetensors.numpy.save_file(self.tensors, partial, {"stego": self._json, "id": self.id})
             partial.chmod(mode)
             partial.replace(path)
         except (OSError, safetensors.SafetensorError) as error:
             raise ModelError(f"Cannot write the model file {path}: {error}.") from None
         finally:
             partial.unlink(missing_ok=True)
+
+    @property
+    def format(self) -> int:
+        """The oldest cover format that the model had. It also serves every later one."""
+        return self.settings["format"]
 
     @property
     def _json(self) -> str:

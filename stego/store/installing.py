@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from stego.errors import ModelError
-from stego.methods.llm.conversion import recipe, tables, vocabulary, weights
+from stego.methods.llm.conversion import config, recipe, tables, vocabulary, weights
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.progress import Progress, Reporter
 from stego.store.file import ModelFile
@@ -37,12 +37,13 @@ def install_source(name: str, source: Source, folder: Path | None, target: Path,
 
 def convert(name: str, source: Source, folder: Path, report: Reporter) -> ModelFile:
     tokeniser_path, weights_path = (folder / file for file in FILES)
-    tensors = vocabulary.converted(tokeniser_path) | tables.tables()
-    tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), len(tensors["kinds"])))
+    sizes, rope_theta = config.read(source.config)
+    tensors = vocabulary.converted(tokeniser_path) | tables.tables(sizes.head_dim, rope_theta)
+    tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), sizes.vocab_size), source)
     for fraction, more in weights.converted(weights_path):
         report(f"Converting {name}", fraction)
         tensors |= more
-    return ModelFile(recipe.settings(name, source) | weights.shape(tensors), tensors)
+    return ModelFile(recipe.settings(name, source) | sizes.settings(), tensors)
 
 
 def _install(name: str, source: Source, folder: Path | None, target: Path, report: Reporter) -> None:

@@ -21,7 +21,7 @@ BUNDLED = {
 }
 DEFAULTS = {"clls": "gutenberg", "stbs": "reviews", "llm": "smollm2-135m"}
 CLASSES = {"clls": "CllsModel", "stbs": "StbsModel", "llm": "LlmModel"}
-MEMORY_MB = 1024
+MEMORY_MB = 2560  # holds every named model at once
 
 ModelLike = str | os.PathLike[str] | Model
 

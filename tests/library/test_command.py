@@ -71,5 +71,5 @@ def test_the_command_imports_only_what_it_needs(arguments, heavy):
 
 def test_models_are_listed():
     listed = {row["name"]: row for row in json.loads(command("models", "--json").stdout)}
-    assert set(listed) == {"gutenberg", "reviews", "smollm2-135m", "smollm2-360m"}
+    assert set(listed) == {"gutenberg", "reviews", "smollm2-135m", "smollm2-360m", "smollm2-1.7b"}
     assert listed["gutenberg"]["size"] + listed["reviews"]["size"] <= 15_000_000

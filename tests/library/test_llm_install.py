@@ -36,13 +36,17 @@ def folder(tmp_path_factory):
     shapes |= {"model.embed_tokens.weight": (1024, 64), "model.norm.weight": (64,)}
     tensors = {name: torch.randn(shape, generator=chance).bfloat16() for name, shape in shapes.items()}
     safetensors.torch.save_file(tensors, folder / "model.safetensors")
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "vocab_size": 1024}
+    sizes |= dict.fromkeys(["num_hidden_layers", "num_attention_heads", "num_key_value_heads"], 1)
+    (folder / "config.json").write_text(json.dumps(json.loads(pretrained.SOURCES[NAME].config.read_text()) | sizes))
     return folder
 
 
 @pytest.fixture(scope="module")
 def source(folder):
-    real, size = pretrained.SOURCES[NAME], sum(path.stat().st_size for path in folder.iterdir())
-    return dataclasses.replace(real, download_bytes=size, model_id=convert(NAME, real, folder, Reporter()).id)
+    size = sum((folder / file).stat().st_size for file in pretrained.FILES)
+    tiny = dataclasses.replace(pretrained.SOURCES[NAME], config=folder / "config.json", download_bytes=size)
+    return dataclasses.replace(tiny, model_id=convert(NAME, tiny, folder, Reporter()).id)
 
 
 class Hub(BaseHTTPRequestHandler):

@@ -12,11 +12,11 @@ from stego.backends.matrix import PANEL, multiply, multiply_tensors
 from stego.backends.ops import Ints, with_torch
 
 Reals = Any  # a float64 array or tensor
-UNSEEN = -(1 << 60)  # the score of a position that lies ahead
+MASKED = -(1 << 60)  # the score of a position that lies ahead
 
 
 @with_torch(lambda x, factor, limit: (x * factor).clamp(-limit, limit).round().long())
-def fixed(x: Reals, factor: float, limit: float) -> Ints:
+def fixed_point(x: Reals, factor: float, limit: float) -> Ints:
     """x * factor, held within ±limit and rounded half to even."""
     out = np.empty(x.shape, np.int32)
     source, target = x.reshape(-1), out.reshape(-1)
@@ -25,19 +25,19 @@ def fixed(x: Reals, factor: float, limit: float) -> Ints:
     return out
 
 
-@with_torch(lambda x, unit: (x / unit).round().long())
-def in_units(x: Reals, unit: Reals) -> Ints:
-    """x / unit, rounded half to even. It must fit an int16."""
+@with_torch(lambda x, scale: (x / scale).round().long())
+def in_units(x: Reals, scale: Reals) -> Ints:
+    """x / scale, rounded half to even. It must fit an int16."""
     out = np.empty(x.shape, np.int16)
     for row in range(len(x)):
-        divisor = unit[row, 0]
+        divisor = scale[row, 0]
         for i in range(x.shape[1]):
             out[row, i] = np.int32(np.rint(x[row, i] / divisor))
     return out
 
 
 @with_torch(lambda x: x.abs().amax(-1, keepdim=True))
-def reach(x: Reals) -> Reals:
+def absmax(x: Reals) -> Reals:
     """Each row's largest magnitude."""
     bits = x.view(np.int64)  # without their signs floats sort like integers, whose maximum vectorises
     out = np.empty((len(x), 1), np.int64)
@@ -62,18 +62,18 @@ def sum_of_squares(x: Ints) -> Reals:
 
 # On a CPU torch leaves square roots to a vector library that does not promise the last bit.
 @with_torch(lambda x: x.sqrt() if x.is_cuda else x.new_tensor(np.sqrt(x.numpy())))
-def root(x: Reals) -> Reals:
+def sqrt(x: Reals) -> Reals:
     return np.sqrt(x)
 
 
-@with_torch(lambda x, weights, scales, unit: multiply_tensors(x, weights) * scales * unit)
-def product(x: Ints, weights: Ints, scales: Reals, unit: Reals) -> Reals:
-    """(x times the weights) * scales[output] * unit[row]."""
+@with_torch(lambda x, weights, scales, row_scales: multiply_tensors(x, weights) * scales * row_scales)
+def matmul(x: Ints, weights: Ints, scales: Reals, row_scales: Reals) -> Reals:
+    """(x times the weights) * scales[output] * row_scales[row]."""
     sums = np.empty((len(x), len(weights) * PANEL), np.int64)
     multiply(x, weights, sums)
     out = np.empty(sums.shape)
     for row in range(len(x)):
-        factor = unit[row, 0]
+        factor = row_scales[row, 0]
         for i in range(len(scales)):
             out[row, i] = sums[row, i] * scales[i] * factor
     return out
@@ -90,8 +90,8 @@ def look_up(table: Any, index: Ints) -> Any:
 
 
 @with_torch(lambda x, cosines, sines, at: x * cosines[at][:, None] + x.roll(x.shape[2] // 2, 2) * sines[at][:, None])
-def rotate(x: Reals, cosines: Reals, sines: Reals, positions: Ints) -> Reals:
-    """x [tokens, heads, n] * cosines + (x with its halves swapped) * sines."""
+def rope(x: Reals, cosines: Reals, sines: Reals, positions: Ints) -> Reals:
+    """Rotary position embedding: x [tokens, heads, head_dim] * cosines + (x with its halves swapped) * sines."""
     out = np.empty(x.shape)
     half = x.shape[2] // 2
     for row, at in enumerate(positions):
@@ -104,8 +104,8 @@ def rotate(x: Reals, cosines: Reals, sines: Reals, positions: Ints) -> Reals:
 
 
 @with_torch(lambda cache, positions, x: cache.index_copy_(1, positions, x.transpose(0, 1).double()))
-def remember(cache: Ints, positions: Ints, x: Ints) -> None:
-    """cache [groups, positions, n] takes x [tokens, groups, n]."""
+def write_cache(cache: Ints, positions: Ints, x: Ints) -> None:
+    """cache [n_kv_heads, positions, head_dim] takes x [tokens, n_kv_heads, head_dim]."""
     for row, at in enumerate(positions):
         for group in range(len(cache)):
             for i in range(x.shape[2]):
@@ -113,54 +113,56 @@ def remember(cache: Ints, positions: Ints, x: Ints) -> None:
 
 
 def _by_group(x: Any, matrices: Any) -> Any:
-    """x [tokens, heads, m] times the matrix [groups, m, n] of each head's group."""
+    """Grouped-query attention: x [tokens, n_heads, m] times each head's matrix out of [n_kv_heads, m, n]."""
     tokens, heads, m = x.shape
     grouped = x.double().reshape(tokens, len(matrices), -1, m).transpose(0, 1).reshape(len(matrices), -1, m)
     out = (grouped @ matrices).reshape(len(matrices), tokens, heads // len(matrices), -1)
     return out.transpose(0, 1).reshape(tokens, heads, -1)
 
 
-def _shortfalls(queries: Any, keys: Any, positions: Any) -> Any:
+def _attention_scores(queries: Any, keys: Any, positions: Any) -> Any:
     ahead = positions.new_ones(keys.shape[1]).cumsum(0) - 1 > positions[:, None, None]
-    scores = _by_group(queries, keys.transpose(1, 2)).long().masked_fill(ahead, UNSEEN)
-    return scores.amax(-1, keepdim=True) - scores
+    scores = _by_group(queries, keys.transpose(1, 2)).long().masked_fill(ahead, MASKED)
+    return scores - scores.amax(-1, keepdim=True)
 
 
-@with_torch(_shortfalls)
-def shortfalls(queries: Ints, keys: Ints, positions: Ints) -> Ints:
-    """[tokens, heads, positions]: how far each query·key falls short of that query's best."""
-    tokens, heads, n = queries.shape
-    out = np.full((tokens, heads, positions[-1] + 1), -UNSEEN)
+@with_torch(_attention_scores)
+def attention_scores(queries: Ints, keys: Ints, positions: Ints) -> Ints:
+    """[tokens, heads, positions]: each query·key less that query's largest, as softmax wants them."""
+    tokens, heads, head_dim = queries.shape
+    out = np.full((tokens, heads, positions[-1] + 1), MASKED)
     for row in range(tokens):
         for head in range(heads):
-            query, own, scores = queries[row, head], keys[head // (heads // len(keys))], out[row, head]
-            best = UNSEEN
+            query, scores = queries[row, head], out[row, head]
+            head_keys = keys[head // (heads // len(keys))]
+            best = MASKED
             for at in range(positions[row] + 1):
                 score = 0
-                for i in range(n):
-                    score += query[i] * own[at, i]
+                for i in range(head_dim):
+                    score += query[i] * head_keys[at, i]
                 scores[at], best = score, max(best, score)
             for at in range(positions[row] + 1):
-                scores[at] = best - scores[at]
+                scores[at] -= best
     return out
 
 
 @with_torch(lambda weights, values: _by_group(weights, values) / weights.sum(-1, keepdim=True).double())
-def blend(weights: Ints, values: Ints) -> Reals:
-    """[tokens, heads, n]: the weighted mean of the values, as one division of two exact sums."""
+def weighted_mean(weights: Ints, values: Ints) -> Reals:
+    """[tokens, heads, head_dim]: the weighted mean of the values, as one division of two exact sums."""
     tokens, heads, seen = weights.shape
     out = np.empty((tokens, heads, values.shape[2]))
     sums = np.empty(values.shape[2], np.int64)
     for row in range(tokens):
         for head in range(heads):
-            own, whole = values[head // (heads // len(values))], 0
+            head_values = values[head // (heads // len(values))]
+            total = 0
             sums[:] = 0
             for at in range(seen):
                 weight = weights[row, head, at]
                 if weight:
-                    whole += weight
+                    total += weight
                     for i in range(len(sums)):
-                        sums[i] += weight * own[at, i]
+                        sums[i] += weight * head_values[at, i]
             for i in range(len(sums)):
-                out[row, head, i] = sums[i] / whole
+                out[row, head, i] = sums[i] / total
     return out

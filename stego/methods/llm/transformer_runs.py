@@ -11,7 +11,7 @@ from stego.backends import devices
 from stego.backends.matrix import unpack
 from stego.backends.ops import kernel
 from stego.methods.llm import transformer
-from stego.methods.llm.transformer import HEAD, POSITIONS, Layer, Matrix, Network, Tables
+from stego.methods.llm.transformer import POSITIONS, Config, Layer, Matrix, Network, Tables
 from stego.store.file import ModelFile
 
 BLOCK_TOKENS = 36  # enough to be worth reading the weights for, and few enough to stay in the CPU's cache
@@ -21,14 +21,13 @@ FEWEST_TO_SHARE = 6
 class Run(ABC):
     """Set `length` back to forget the latest tokens."""
 
-    _cache: Any  # [layers, keys or values, groups, positions, HEAD]
+    _cache: Any  # [layers, keys or values, n_kv_heads, positions, head_dim]
 
-    def __init__(self, network: Network, capacity: int) -> None:
+    def __init__(self, config: Config, network: Network, capacity: int) -> None:
         self.network = network
         self.length = 0
         self._capacity = min(capacity, POSITIONS)
-        groups = len(network.layers[0].key.scales) // HEAD
-        self._cache_shape = (len(network.layers), 2, groups, self._capacity, HEAD)
+        self._cache_shape = (config.n_layers, 2, config.n_kv_heads, self._capacity, config.head_dim)
 
     def feed(self, tokens: Sequence[int], wanted: int = 1) -> np.ndarray:
         """The logits after each of the last `wanted` tokens: int32 [wanted, vocabulary]."""
@@ -51,28 +50,29 @@ class Transformer:
     """Threads may share one, each with runs of its own."""
 
     def __init__(self, file: ModelFile) -> None:
-        self.network = transformer.load(file)
-        self.vocabulary = len(self.network.embedding.scales)
+        self.config = Config.from_file(file)
+        self.network = transformer.load(file, self.config)
+        self.vocabulary = self.config.vocab_size
         self._copies: dict[str, Network] = {}
         self._lock = threading.Lock()
 
     def run(self, capacity: int, device: str = devices.CPU) -> Run:
         if device == devices.CPU:
-            return _NumbaRun(self.network, capacity)
+            return _NumbaRun(self.config, self.network, capacity)
         with self._lock:
             if device not in self._copies:
                 self._copies[device] = _as_tensors(self.network, devices.torch_device(device))
-        return _TorchRun(self.network, capacity, self._copies[device], device)
+        return _TorchRun(self.config, self.network, capacity, self._copies[device], device)
 
 
 @kernel
-def _advance(x: np.ndarray, positions: np.ndarray, layer: Layer, cache: np.ndarray, tables: Tables) -> np.ndarray:
-    return transformer.advance(x, positions, layer, cache[0], cache[1], tables)
+def _decoder_layer(x: np.ndarray, positions: np.ndarray, layer: Layer, cache: np.ndarray, tables: Tables) -> np.ndarray:
+    return transformer.decoder_layer(x, positions, layer, cache[0], cache[1], tables)
 
 
 @kernel
-def _predict(x: np.ndarray, gain: np.ndarray, embedding: Matrix) -> np.ndarray:
-    return transformer.predict(x, gain, embedding)
+def _lm_head(x: np.ndarray, norm: np.ndarray, embedding: Matrix) -> np.ndarray:
+    return transformer.lm_head(x, norm, embedding)
 
 
 def _blocks(tokens: int) -> list[slice]:
@@ -81,29 +81,29 @@ def _blocks(tokens: int) -> list[slice]:
 
 
 class _NumbaRun(Run):
-    def __init__(self, network: Network, capacity: int) -> None:
-        super().__init__(network, capacity)
+    def __init__(self, config: Config, network: Network, capacity: int) -> None:
+        super().__init__(config, network, capacity)
         self._cache = np.empty(self._cache_shape, np.int32)
 
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
-        layers, gain, embedding, tables = self.network
+        layers, norm, embedding, tables = self.network
         if len(x) == 1:  # a layer takes less time than waking a thread
             for layer, cache in zip(layers, self._cache, strict=True):
-                x = _advance(x, positions, layer, cache, tables)
-            return _predict(x[1 - wanted :], gain, embedding)
+                x = _decoder_layer(x, positions, layer, cache, tables)
+            return _lm_head(x[1 - wanted :], norm, embedding)
 
-        def advance(job: tuple[slice, int]) -> None:
+        def run_layer(job: tuple[slice, int]) -> None:
             block, depth = job
-            x[block] = _advance(x[block], positions[block], layers[depth], self._cache[depth], tables)
+            x[block] = _decoder_layer(x[block], positions[block], layers[depth], self._cache[depth], tables)
 
         def predict(block: slice) -> None:
-            logits[block] = _predict(x[len(x) - wanted :][block], gain, embedding)
+            logits[block] = _lm_head(x[len(x) - wanted :][block], norm, embedding)
 
         # Each block keeps one layer behind the block before it, whose keys it needs. So all can work at once.
         blocks = _blocks(len(x))
         for tick in range(len(layers) + len(blocks) - 1):
             devices.spread(
-                advance, [(block, tick - n) for n, block in enumerate(blocks) if 0 <= tick - n < len(layers)]
+                run_layer, [(block, tick - n) for n, block in enumerate(blocks) if 0 <= tick - n < len(layers)]
             )
         logits = np.empty((wanted, len(embedding.scales)), np.int32)
         devices.spread(predict, _blocks(wanted))
@@ -122,14 +122,14 @@ def _as_tensors(part: Any, device: Any) -> Any:
 
 
 class _TorchRun(Run):
-    def __init__(self, network: Network, capacity: int, tensors: Network, device: str) -> None:
-        super().__init__(network, capacity)
+    def __init__(self, config: Config, network: Network, capacity: int, tensors: Network, device: str) -> None:
+        super().__init__(config, network, capacity)
         self._tensors, self._device = tensors, device
-        self._cache = tensors.gain.new_zeros(self._cache_shape)
+        self._cache = tensors.norm.new_zeros(self._cache_shape)
         # A single step reads and writes these, so that CUDA can replay it as one graph.
-        self._x = tensors.gain.new_zeros((1, len(tensors.gain)))
-        self._position = tensors.gain.new_zeros(1).long()
-        self._logits = tensors.gain.new_zeros((1, len(tensors.embedding.scales))).int()
+        self._x = tensors.norm.new_zeros((1, len(tensors.norm)))
+        self._position = tensors.norm.new_zeros(1).long()
+        self._logits = tensors.norm.new_zeros((1, len(tensors.embedding.scales))).int()
         self._step: Callable[[], object] | None = None
 
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
@@ -151,7 +151,7 @@ class _TorchRun(Run):
         self._logits.copy_(self._pass(self._x, self._position, wanted=1))
 
     def _pass(self, x: Any, positions: Any, wanted: int) -> Any:
-        layers, gain, embedding, tables = self._tensors
+        layers, norm, embedding, tables = self._tensors
         for layer, (keys, values) in zip(layers, self._cache, strict=True):
-            x = transformer.advance(x, positions, layer, keys, values, tables)
-        return transformer.predict(x[len(x) - wanted :], gain, embedding)
+            x = transformer.decoder_layer(x, positions, layer, keys, values, tables)
+        return transformer.lm_head(x[len(x) - wanted :], norm, embedding)

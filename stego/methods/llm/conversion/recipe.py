@@ -1,15 +1,19 @@
-"""What turns a pretrained model into a writer of covers. All of it goes into the model file, and so into its id."""
+"""What turns a pretrained model into a writer of covers. All of it goes into the model file, and so into its id.
+
+Only the models that had format 1 hold prompts, starts and sampling settings. Format 2 defines its own.
+"""
 
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from stego.methods.llm.prose import NAT
 from stego.methods.llm.tokeniser import Tokeniser
+from stego.methods.llm.transformer import STEPS
 from stego.store.file import from_lines
 from stego.store.pretrained import Source
 
+NAT = int(STEPS)
 DOCUMENT, END_OF_TURN = 0, 2  # SmolLM2's special tokens
 WORD_COUNTS = (3, 10, 30)
 
@@ -65,11 +69,16 @@ STARTS = (
 
 def settings(name: str, source: Source) -> dict[str, Any]:
     credit = f"{source.repository} by Hugging Face, under the Apache License 2.0, converted to integers"
-    return {
+    common = {
         "method": "llm",
         "name": name,
-        "characters_per_byte": 13.0,
         "about": {"corpus": "SmolLM2's training data", "credit": credit, "held_out_bits": None, "detection": None},
+    }
+    if source.format > 1:
+        return common | {"format": source.format, "characters_per_byte": 16.0}
+    return common | {
+        "format": 1,
+        "characters_per_byte": 13.0,
         "margin": 9 * NAT // 2,
         "coolness": source.coolness,
         "staleness": 3 * NAT // 4,
@@ -77,7 +86,7 @@ def settings(name: str, source: Source) -> dict[str, Any]:
     }
 
 
-def tensors(tokeniser: Tokeniser) -> dict[str, np.ndarray]:
+def tensors(tokeniser: Tokeniser, source: Source) -> dict[str, np.ndarray]:
     def encoded(parts: list[int | str]) -> np.ndarray:
         runs = [[part] if isinstance(part, int) else tokeniser.encode(part.encode()) for part in parts]
         return np.concatenate(runs).astype(np.int32)
@@ -85,9 +94,12 @@ def tensors(tokeniser: Tokeniser) -> dict[str, np.ndarray]:
     def token(word: str) -> int:
         return tokeniser.encode((" " * word.isalpha() + word).encode())[-1]
 
+    unwanted_pairs = np.array([list(map(token, pair)) for pair in _choices(UNWANTED_PAIRS)], np.int32)
+    if source.format > 1:
+        return {"starts": from_lines([]), "unwanted_pairs": unwanted_pairs}
     return {f"prompt.{name}": encoded(parts) for name, parts in PROMPTS.items()} | {
         "starts": from_lines(map(" ".join, _choices(STARTS))),
-        "unwanted_pairs": np.array([list(map(token, pair)) for pair in _choices(UNWANTED_PAIRS)], np.int32),
+        "unwanted_pairs": unwanted_pairs,
         "word_counts": np.array(WORD_COUNTS, np.uint8),
     }
 

@@ -4,16 +4,14 @@ from decimal import Context, Decimal, localcontext
 
 import numpy as np
 
-from stego.methods.llm.transformer import EXPONENTIALS, HEAD, ONE, POSITIONS, SIGMOID_REACH, STEPS
-
-ROPE_BASE = 100_000
+from stego.methods.llm.transformer import EXPONENTIALS, ONE, POSITIONS, SIGMOID_RANGE, STEPS
 
 
-def tables() -> dict[str, np.ndarray]:
+def tables(head_dim: int, rope_theta: float) -> dict[str, np.ndarray]:
     with localcontext(Context(prec=40)):
         falling = [(Decimal(-step) / int(STEPS)).exp() for step in range(EXPONENTIALS)]
-        rising = [1 / (1 + value) for value in falling[: SIGMOID_REACH + 1]]
-        angles = [(Decimal(ROPE_BASE).ln() * -2 * pair / HEAD).exp() for pair in range(HEAD // 2)]
+        rising = [1 / (1 + value) for value in falling[: SIGMOID_RANGE + 1]]
+        angles = [(Decimal(rope_theta).ln() * -2 * pair / head_dim).exp() for pair in range(head_dim // 2)]
         turns = np.array([_turns(angle) for angle in angles]).T  # [cosine or sine, positions, pairs]
         return {
             "exponentials": _whole(np.array(falling)),

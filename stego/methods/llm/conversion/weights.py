@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from stego.backends.matrix import PANEL, pack
-from stego.methods.llm.transformer import GAIN_ONE, HEAD, SCALE_ONE
+from stego.methods.llm.transformer import GAIN_ONE, SCALE_ONE
 
 ROWS_AT_ONCE = 16 * PANEL
 NAMES = {
@@ -41,17 +41,6 @@ def converted(path: Path) -> Iterator[tuple[float, dict[str, np.ndarray]]]:
             parts = name.split(".")
             own = (f"{parts[2]}." if parts[1] == "layers" else "") + NAMES[parts[-2]]
             yield last / size, _gain(own, halves) if halves.ndim == 1 else _matrix(own, halves)
-
-
-def shape(tensors: dict[str, np.ndarray]) -> dict[str, int]:
-    """The settings that describe these tensors."""
-    return {
-        "layers": sum(name.endswith(".feed_gain") for name in tensors),
-        "heads": len(tensors["gain"]) // HEAD,
-        "groups": len(tensors["0.key.scales"]) // HEAD,
-        "inner_panels": len(tensors["0.up.weights"]),
-        "vocabulary_panels": len(tensors["embedding.weights"]),
-    }
 
 
 def _widened(halves: np.ndarray) -> np.ndarray:
