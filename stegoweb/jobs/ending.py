@@ -5,9 +5,10 @@ from functools import partial
 from typing import Any
 
 from django.db import connection, transaction
+from django.db.models import Case, F, When
 from django.utils import timezone
 
-from . import updates
+from . import failures, updates
 from .models import SECRET_LIFETIME, Job, JobQuerySet, Kind, State
 from .signals import job_ended
 
@@ -20,9 +21,9 @@ def end(job: Job, among: JobQuerySet, state: State, **fields: Any) -> bool:
     fields |= {"state": state, "finished_at": now, "sealed_input": None}
     if job.kind != Kind.WORK:
         fields["progress"] = {}
-    if not job.keep:
-        fields["expires_at"] = now + SECRET_LIFETIME
-    if not among.filter(pk=job.pk).update(**fields):
+    # The row decides, not `job`: a guest who signed in while the job ran now keeps it.
+    expiry = Case(When(brief=True, then=now + SECRET_LIFETIME), default=F("expires_at"))
+    if not among.filter(pk=job.pk).update(expires_at=expiry, **fields):
         return False
     for name, value in fields.items():
         setattr(job, name, value)
@@ -34,7 +35,7 @@ def end(job: Job, among: JobQuerySet, state: State, **fields: Any) -> bool:
 
 
 def fail(job: Job, among: JobQuerySet, code: str, message: str, field: str | None = None) -> bool:
-    return end(job, among, State.FAILED, error_code=code, error=message, error_field=field or "")
+    return end(job, among, State.FAILED, **failures.columns(job, code, message, field or ""))
 
 
 def scrub() -> None:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from . import ending, services
+from . import ending, reserve, services
 from .admission import WINDOW
 from .models import Allowance, Job, Worker
 from .repeating import Repeater
@@ -16,15 +16,22 @@ TIDY_SECONDS = 60
 BATCH = 5_000
 
 
+@reserve.may_draw
 def wipe_secrets() -> None:
+    """All that is promised to go within ten minutes: secrets, full error messages and brief jobs."""
     # Those that would outlive their time before the next round go now.
-    due = Job.objects.filter(secret_expires_at__lte=timezone.now() + timedelta(seconds=WIPE_SECONDS))
+    next_round = timezone.now() + timedelta(seconds=WIPE_SECONDS)
+    due = Job.objects.filter(secret_expires_at__lte=next_round)
     if due.exists():
-        due.update(sealed_secret=None, secret_expires_at=None)
+        due.wipe()
         ending.scrub()
+    brief = Job.objects.filter(brief=True, expires_at__lte=next_round)
+    if brief.exists():
+        services.delete(jobs=brief)
 
 
 def tidy() -> None:
+    reserve.refill()
     now = timezone.now()
     expired = Job.objects.filter(expires_at__lte=now)
     while batch := list(expired.values_list("pk", flat=True)[:BATCH]):

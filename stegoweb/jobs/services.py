@@ -18,12 +18,12 @@ from stego import arguments as check
 from stego import limits
 from stego.compression import to_bytes
 from stego.errors import ModelMissingError, StegoError
-from stego.methods.base import Options
+from stego.methods.base import Model, Options
 from stego.store import registry
 from stegoweb.catalog import services as catalog
 from stegoweb.catalog.models import LanguageModel
 
-from . import broker, ending, updates
+from . import broker, ending, reserve, updates
 from .admission import Refused, admit
 from .models import LABEL_CHARACTERS, Job, JobQuerySet, Kind, Queue, Retention, State
 from .owners import GUEST_KEY, Owner
@@ -33,7 +33,8 @@ __all__ = ["Refused"]
 
 logger = logging.getLogger(__name__)
 
-# Short of a day by more than the time between two tidyings.
+# For a guest who asks, and for a job that no worker takes. It is short of a day by more than
+# the time between two tidyings.
 GUEST_LIFETIME = timedelta(hours=23, minutes=55)
 
 
@@ -53,19 +54,23 @@ def hide(
     topic: str | None = None,
     label: str = "",
     keep: bool = True,
+    keep_for_a_day: bool = False,
 ) -> Job:
     with _refusing():
         size = len(to_bytes(check.secret(secret)))
         _check_words(passphrase, topic, label)
         check.optional_text(opening, "opening", limits.OPENING_CHARACTERS)
-        entry, _ = catalog.choose(method=method, model=model, pool=pool)
+        entry, chosen_pool = catalog.choose(method=method, model=model, pool=pool)
         # Short of an opening, a method's class can judge the options as well as its models can.
-        kind = import_string(f"stego.methods.{entry.method}.{registry.CLASSES[entry.method]}")
+        kind = method_class(entry.method)
         check.suit(kind, Options(bits=bits, optimal=optimal, topic=(topic or "").strip() or None), size)
     queue = Queue.CPU if entry.method == "stbs" else Queue.GPU
     job = Job(kind=Kind.HIDE, queue=queue, method=entry.method, model_name=entry.name, label=label, keep=keep)
+    job.brief = _is_brief(owner, keep, keep_for_a_day)
     options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
-    return _submit(job, owner, {"secret": secret, "passphrase": passphrase, "pool": pool, **options})
+    # By id, because an admin may rename the pool while the job waits.
+    options["pool_id"] = chosen_pool.pk if pool and chosen_pool else None
+    return _submit(job, owner, {"secret": secret, "passphrase": passphrase, **options})
 
 
 @sensitive_variables()
@@ -80,6 +85,7 @@ def reveal(
     model: str | None = None,
     label: str = "",
     keep: bool = True,
+    keep_for_a_day: bool = False,
 ) -> Job:
     with _refusing():
         check.paste(text)
@@ -89,6 +95,7 @@ def reveal(
             installed_model(model)
     queue = Queue.GPU if topic or method == "llm" else Queue.CPU
     job = Job(kind=Kind.REVEAL, queue=queue, label=label, keep=keep)
+    job.brief = _is_brief(owner, keep, keep_for_a_day)
     arguments = {"text": text, "passphrase": passphrase, "serial": serial, "topic": topic}
     return _submit(job, owner, {**arguments, "method": method, "model": model})
 
@@ -99,6 +106,16 @@ def installed_model(name: str) -> LanguageModel:
     if entry is None or not entry.installed:
         raise ModelMissingError("This site has no model of that name installed.", field="model")
     return entry
+
+
+def method_class(method: str) -> type[Model]:
+    """It knows the method's options and limits, and needs no model to be loaded."""
+    return import_string(f"stego.methods.{method}.{registry.CLASSES[method]}")
+
+
+def _is_brief(owner: Owner, keep: bool, keep_for_a_day: bool) -> bool:
+    """No password guards a guest's history, so it holds a job for long only if they ask."""
+    return not keep or (owner.user is None and not keep_for_a_day)
 
 
 @contextmanager
@@ -137,23 +154,29 @@ def _submit(job: Job, owner: Owner, arguments: dict[str, Any]) -> Job:
     return job
 
 
+@reserve.may_draw
 def cancel(*, job: Job) -> None:
     """Ends the job now, unless it has ended. A worker that is running it stops at its next progress report."""
     ending.end(job, Job.objects.open(), State.CANCELLED)
 
 
+@reserve.may_draw
 def wipe_secret(*, job: Job) -> None:
-    Job.objects.filter(pk=job.pk).update(sealed_secret=None, secret_expires_at=None)
-    job.sealed_secret = job.secret_expires_at = None
-    transaction.on_commit(ending.scrub)
+    Job.objects.filter(pk=job.pk).wipe()
+    job.sealed_secret = job.sealed_error = job.secret_expires_at = None
+    transaction.on_commit(ending.scrub, robust=True)
     updates.announce(job.id)
 
 
+@reserve.may_draw
 def delete(*, jobs: JobQuerySet) -> int:
-    for job in jobs.open():
+    cancelled = list(jobs.open())
+    for job in cancelled:
         cancel(job=job)
-    _, counts = jobs.only("pk").delete()
-    transaction.on_commit(ending.scrub)
+    # Cancelling changes a job's state and expiry, so the caller's filter may no longer match it.
+    doomed = jobs | Job.objects.filter(pk__in=[job.pk for job in cancelled])
+    _, counts = doomed.only("pk").delete()
+    transaction.on_commit(ending.scrub, robust=True)
     return counts.get(Job._meta.label, 0)
 
 
@@ -170,7 +193,9 @@ def set_retention(*, user: User, days: int | None) -> None:
 
 def adopt_guest_jobs(*, request: HttpRequest | None, user: User, **_: Any) -> None:
     if request is not None and (guest := request.session.pop(GUEST_KEY, "")):
-        Job.objects.filter(guest=guest).update(user=user, guest="")
+        jobs = Job.objects.filter(guest=guest)
+        jobs.filter(keep=True).update(brief=False)
+        jobs.update(user=user, guest="")
         _apply_retention(user)
 
 

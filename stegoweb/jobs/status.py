@@ -28,17 +28,26 @@ def snapshot(job: Job) -> dict[str, Any]:
         "text": job.cover or None,
         "serial": job.serial or None,
         "figures": job.figures,
-        "error": job.error or None,
+        "error": error_message(job) or None,
         "error_code": job.error_code or None,
         "error_field": job.error_field or None,
     }
 
 
 def revealed_secret(job: Job) -> str | bytes | None:
-    if job.sealed_secret is None or job.secret_expires_at is None or job.secret_expires_at <= timezone.now():
+    return _unless_wiped(job, job.sealed_secret)
+
+
+def error_message(job: Job) -> str:
+    """For the job's owner: the full message while the row holds it, and then the summary."""
+    return _unless_wiped(job, job.sealed_error) or job.error
+
+
+def _unless_wiped(job: Job, sealed: bytes | memoryview | None) -> Any:
+    if sealed is None or job.secret_expires_at is None or job.secret_expires_at <= timezone.now():
         return None
     try:
-        return unseal(job.sealed_secret)
+        return unseal(sealed)
     except InvalidToken:  # The site's key was replaced, which is as good as a wipe.
         return None
 

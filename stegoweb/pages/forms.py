@@ -11,6 +11,7 @@ from stego import limits
 from stegoweb.catalog import services as catalog
 from stegoweb.catalog.models import Method
 from stegoweb.jobs.models import LABEL_CHARACTERS
+from stegoweb.jobs.services import method_class
 
 # Browsers send spell-checked text to a service, and keep what they can complete.
 PRIVATE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "off", "autocorrect": "off", "dir": "auto"}
@@ -54,6 +55,11 @@ class JobForm(forms.Form):
         help_text="It stays out of your history, and is deleted ten minutes after it ends.",
         required=False,
     )
+    keep_for_a_day = forms.BooleanField(
+        label="Keep this one for a day",
+        help_text="Otherwise it is deleted ten minutes after it ends. Whoever uses this browser can see its history.",
+        required=False,
+    )
 
     typed: str  # the field that a file can stand in for
     folded: tuple[str, ...]
@@ -61,6 +67,8 @@ class JobForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("file") is not None and self.cleaned_data.get(self.typed):
             self.add_error("file", "There is both a file and a typed text. Remove one of them.")
+        if self.cleaned_data.get("forget") and self.cleaned_data.get("keep_for_a_day"):
+            self.add_error("keep_for_a_day", "A job cannot be both kept and not kept. Untick one of the two.")
         return self.cleaned_data
 
     @property
@@ -77,7 +85,10 @@ class JobForm(forms.Form):
 
 
 class HideForm(JobForm):
-    secret = ExactField(label="Secret message", widget=forms.Textarea({**PRIVATE, "rows": 5}))
+    secret = ExactField(
+        label="Secret message",
+        widget=forms.Textarea({**PRIVATE, "rows": 5, "data-cover-limit": limits.COVER_BYTES}),
+    )
     file = UploadField(
         label="Or a file",
         limit=limits.SECRET_BYTES,
@@ -109,7 +120,7 @@ class HideForm(JobForm):
     )
 
     typed = "secret"
-    folded = ("method", "model", "pool", "topic", "opening", "optimal", "candidates", "bits", "label")
+    folded = ("method", "model", "pool", "topic", "opening", "optimal", "candidates", "bits", "label", "keep_for_a_day")
 
     def clean_file(self) -> str | bytes | None:
         """The same bytes come back either way, but the receiver's page can show a text."""
@@ -125,6 +136,8 @@ class HideForm(JobForm):
                 "name": entry.name,
                 "method": entry.method,
                 "charactersPerByte": entry.characters_per_byte,
+                "secretLimit": method_class(entry.method).secret_limit,
+                "mostBits": method_class(entry.method).most_bits,
                 "download": 0 if entry.installed else entry.size,
                 "pools": [pool.name for pool in entry.pools.all()],
             }
@@ -148,7 +161,7 @@ class RevealForm(JobForm):
     topic = line("Topic", "Only if the sender gave one. Case and spacing do not matter.")
 
     typed = "text"
-    folded = ("label",)
+    folded = ("label", "keep_for_a_day")
 
     def clean_file(self) -> str | None:
         data = self.cleaned_data["file"]

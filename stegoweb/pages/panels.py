@@ -25,7 +25,7 @@ def render(job: Job) -> str:
     if job.is_open:
         return render_to_string("pages/working.html", {**context, "now": status.snapshot(job)})
     if job.state != State.SUCCEEDED:
-        return render_to_string("pages/ended.html", context)
+        return render_to_string("pages/ended.html", {**context, "error": status.error_message(job)})
     if job.kind == Kind.HIDE:
         chart = plot(job.figures["plot"], job.figures["winner"])
         return render_to_string("pages/hidden.html", {**context, "plot": chart, "site_url": settings.SITE_URL})

@@ -11,6 +11,7 @@ from stego.compression import to_bytes
 from stego.progress import Callback
 from stego.revealing import expected_method
 from stegoweb.catalog import services as catalog
+from stegoweb.catalog.models import Pool
 from stegoweb.jobs.models import SECRET_LIFETIME, Job, Kind, Queue
 from stegoweb.jobs.sealing import seal, unseal
 from stegoweb.jobs.services import installed_model
@@ -28,8 +29,9 @@ def perform(job: Job, *, device: str, progress: Callback) -> Fields:
     return _BY_KIND[job.kind](job, device=device, progress=progress, **unseal(job.sealed_input))
 
 
-def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, **options: Any) -> Fields:
-    entry, chosen = catalog.choose(model=job.model_name, pool=pool)
+def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool_id: int | None, **options: Any) -> Fields:
+    entry, default_pool = catalog.choose(model=job.model_name)
+    chosen = default_pool if pool_id is None else _offered_pool(pool_id)
     model = catalog.load(entry, options["progress"])
     starts = None if options["opening"] else catalog.pool_mapping(chosen)
     hidden = stego.hide(secret, passphrase, model=model, pool=starts, **options)
@@ -48,6 +50,13 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool: str | None, *
         "own_model": entry.file_id is not None,
     }
     return {"cover": hidden.text, "serial": hidden.serial or "", "model_id": hidden.model, "figures": figures}
+
+
+def _offered_pool(pool_id: int) -> Pool:
+    pool = catalog.offered_pools().filter(pk=pool_id).first()
+    if pool is None:
+        raise stego.InputError("That pool was withdrawn while the job waited. Choose another.", field="pool")
+    return pool
 
 
 def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: str | None, **options: Any) -> Fields:

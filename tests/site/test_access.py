@@ -53,5 +53,9 @@ def test_every_page_is_private_and_strict(guest, path):
 @pytest.mark.parametrize(("source", "status"), [("same-origin", 302), ("same-site", 403), ("cross-site", 403)])
 def test_a_null_origin_is_trusted_only_from_our_own_pages(transactional_db, source, status):
     client = Client(enforce_csrf_checks=True)
-    form = {"secret": "x", "passphrase": "y", "csrfmiddlewaretoken": client.get("/").context["csrf_token"]}
+    form = {
+        "secret": "x",
+        "passphrase": "plum river otter",
+        "csrfmiddlewaretoken": client.get("/").context["csrf_token"],
+    }
     assert client.post("/", form, headers={"Origin": "null", "Sec-Fetch-Site": source}).status_code == status

@@ -21,7 +21,8 @@ def after(monkeypatch):
     return move
 
 
-def test_a_revealed_secret_is_wiped_after_ten_minutes(guest, revealed, after):
+def test_a_revealed_secret_is_wiped_after_ten_minutes(guest, finish, after):
+    revealed = finish(guest.reveal(finish(guest.hide("Under the third step.")).cover, keep_for_a_day="on"))
     after(minutes=9)
     assert "Under the third step." in guest.get(revealed.get_absolute_url()).text
     after(minutes=10)
@@ -43,7 +44,43 @@ def test_the_button_wipes_at_once_and_from_the_files_too(guest, revealed, settin
     assert not on_disk()
 
 
-def test_a_guests_job_goes_within_a_day_and_a_users_when_they_choose(guest, person, after):
+def test_a_guests_jobs_go_ten_minutes_after_they_end_unless_they_ask(guest, finish, after):
+    cover = finish(guest.hide()).cover
+    finish(guest.reveal(cover))
+    finish(guest.reveal("Nothing is hidden in this text."))
+    kept = finish(guest.hide(keep_for_a_day="on"))
+    after(minutes=9)
+    assert Job.objects.count() == 4
+    after(minutes=10)
+    assert list(Job.objects.all()) == [kept]
+    after(days=1)
+    assert not Job.objects.exists()
+
+
+def test_only_a_guest_is_offered_a_day(guest, person):
+    ada = person("ada")
+    for path in ("/", "/reveal/"):
+        assert "Keep this one for a day" in guest.get(path).text
+        assert "Keep this one for a day" not in ada.get(path).text
+
+
+def test_a_guest_who_signs_in_while_a_job_runs_keeps_it(guest, person, after):
+    as_the_worker_read_it, unlisted = guest.hide(), guest.hide(forget="on")
+    person("ada")
+    guest.post("/accounts/login/", {"login": "ada", "password": "correct horse"})
+    for job in (as_the_worker_read_it, unlisted):
+        services.cancel(job=job)
+    after(days=2)
+    assert list(Job.objects.all()) == [as_the_worker_read_it]
+
+
+def test_open_jobs_are_deleted_although_cancelling_changes_them(guest):
+    guest.hide()
+    assert services.delete(jobs=Job.objects.open()) == 1
+    assert not Job.objects.exists()
+
+
+def test_a_guests_waiting_job_goes_within_a_day_and_a_users_when_they_choose(guest, person, after):
     ada, bob = person("ada"), person("bob")
     guest.hide()
     adas, bobs = ada.hide(), bob.hide()

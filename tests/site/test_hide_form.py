@@ -54,6 +54,7 @@ def test_a_text_file_is_shown_as_text_and_saved_as_the_same_bytes(guest, finish)
         ({"optimal": "on"}, "optimal", "no option"),
         ({"bits": 1, "method": "llm"}, "bits", "no option"),
         ({"bits": 4}, "bits", "1 to 3"),
+        ({"forget": "on", "keep_for_a_day": "on"}, "keep_for_a_day", "Untick one"),
         ({"model": "nonesuch"}, "model", "does not offer"),
         ({"pool": "nonesuch"}, "pool", "no such pool"),
     ],
@@ -68,9 +69,16 @@ def test_bad_input_is_refused_at_its_field_and_never_queued(guest, fields, field
 
 
 def test_without_scripts_a_refused_form_keeps_what_was_typed(guest):
-    response = guest.post("/", {"secret": " <b>mine</b>", "passphrase": "plum", "candidates": 0, "method": "stbs"})
+    response = guest.post(
+        "/", {"secret": " <b>mine</b>", "passphrase": "plum river otter", "candidates": 0, "method": "stbs"}
+    )
     assert response.status_code == 400
-    for kept in (" &lt;b&gt;mine&lt;/b&gt;</textarea>", 'value="plum"', "<details open>", '"about-stbs" checked'):
+    for kept in (
+        " &lt;b&gt;mine&lt;/b&gt;</textarea>",
+        'value="plum river otter"',
+        "<details open>",
+        '"about-stbs" checked',
+    ):
         assert kept in response.text
 
 
@@ -87,6 +95,20 @@ def test_the_chosen_pool_opens_the_text_and_its_use_is_counted(guest, finish):
     assert finish(guest.hide(model="gutenberg", pool="Mine")).cover.startswith("It was late in the evening")
     start.refresh_from_db()
     assert start.uses == 1
+
+
+def test_a_waiting_hide_follows_its_pool_through_a_new_name(guest, finish):
+    model = LanguageModel.objects.get(name="gutenberg")
+    pool = Pool.objects.create(model=model, name="Mine")
+    pool.starts.create(text="It was late in the evening")
+    job = guest.hide(model="gutenberg", pool="Mine")
+    Pool.objects.filter(pk=pool.pk).update(name="Evenings")
+    Pool.objects.create(model=model, name="Mine").starts.create(text="The morning was cold")
+    assert finish(job).cover.startswith("It was late in the evening")
+
+    job = guest.hide(model="gutenberg", pool="Evenings")
+    pool.delete()
+    assert (finish(job).state, job.error_field) == ("failed", "pool")
 
 
 def test_a_link_can_choose_the_model(guest):

@@ -3,9 +3,12 @@
 import logging
 
 import pytest
+from django.utils import timezone
 
 import harness
 import stego
+from stegoweb.jobs import expiry
+from stegoweb.jobs.models import Job
 from tests.site import marks
 
 
@@ -14,6 +17,38 @@ def test_nothing_marked_stays_in_a_real_servers_files_or_log(site):
     files = [path for path in site.log_path.parent.rglob("*") if path.is_file()]
     assert {"stegoweb.sqlite3", "output.log"} <= {path.name for path in files}
     assert not marks.found_in(pages, *(path.read_bytes() for path in files))
+
+
+def database_files(settings):
+    return b"".join(path.read_bytes() for path in settings.DATA_DIR.glob("*.sqlite3*"))
+
+
+def test_a_failed_reveal_stores_no_word_of_the_paste(guest, finish, settings):
+    job = finish(guest.reveal("It was a good idea to change it, the password is hunter2 from now on."))
+    assert job.state == "failed"
+    assert b"hunter2" not in database_files(settings)
+
+
+@pytest.mark.parametrize(
+    ("kind", "field"), [("reveal", "text"), ("reveal", "serial"), ("reveal", None), ("hide", "opening")]
+)
+def test_an_error_that_may_quote_is_shown_for_ten_minutes_and_stored_encrypted(
+    guest, finish, monkeypatch, settings, kind, field
+):
+    def refuse(*_, **__):
+        raise stego.InputError(f"Look at {marks.SECRET}.", field=field)
+
+    monkeypatch.setattr(stego, "hide", refuse)
+    monkeypatch.setattr(stego, "reveal_details", refuse)
+    job = finish(getattr(guest, kind)("Some words."))
+    assert guest.status(job)["error"] == f"Look at {marks.SECRET}."
+    assert marks.SECRET in guest.get(job.get_absolute_url()).text
+    assert not marks.found_in(database_files(settings), guest.get("/history/").content)
+
+    Job.objects.update(secret_expires_at=timezone.now())
+    expiry.wipe_secrets()
+    assert bytes(job.sealed_error) not in database_files(settings)
+    assert guest.status(job)["error"].startswith(("No secret came out.", "The secret was not hidden."))
 
 
 def quote_the_arguments(*arguments, **options):

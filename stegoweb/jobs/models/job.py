@@ -57,6 +57,10 @@ class JobQuerySet(models.QuerySet["Job"]):
     def open(self) -> "JobQuerySet":
         return self.filter(state__in=OPEN_STATES)
 
+    def wipe(self) -> int:
+        """Drops all that an ended job holds encrypted."""
+        return self.update(sealed_secret=None, sealed_error=None, secret_expires_at=None)
+
 
 class Job(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -67,18 +71,20 @@ class Job(models.Model):
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="jobs", db_index=False)
     guest = models.CharField(max_length=32, blank=True)
     label = models.CharField(max_length=LABEL_CHARACTERS, blank=True)
-    keep = models.BooleanField(default=True)
+    keep = models.BooleanField(default=True)  # whether the history lists it
+    brief = models.BooleanField(default=False)  # whether it is deleted ten minutes after it ends
 
     method = models.CharField(max_length=8, blank=True)
     model_id = models.CharField(max_length=64, blank=True)
     model_name = models.CharField(max_length=100, blank=True)
 
-    # Encrypted. The input is wiped when the job ends, and a revealed secret at `secret_expires_at`.
+    # Encrypted. The input is wiped when the job ends, and the other two at `secret_expires_at`.
     sealed_input = models.BinaryField(null=True)
     sealed_secret = models.BinaryField(null=True)
+    sealed_error = models.BinaryField(null=True)  # a message that may quote the input
     secret_expires_at = models.DateTimeField(null=True)
 
-    # For the owner's eyes only: progress shows candidates, and an error may quote the pasted text.
+    # For the owner's eyes only: progress shows candidates. The error quotes nothing that was typed.
     cover = models.TextField(blank=True)
     serial = models.TextField(blank=True)
     progress = models.JSONField(default=dict)
