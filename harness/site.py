@@ -16,7 +16,7 @@ from .services import Postgres, Redis
 
 PROGRAMS = Path(sys.executable).parent
 # Every visitor comes from one address here.
-NO_RATE_LIMIT = {"STEGOWEB_JOBS_PER_MINUTE": "100000"}
+NO_RATE_LIMIT = {"STEGOWEB_JOBS_PER_MINUTE": "100000", "STEGOWEB_OPEN_JOBS": "100000"}
 
 
 def environment(**settings: Any) -> dict[str, str]:

@@ -1,12 +1,14 @@
 """Who may start a job now."""
 
 from datetime import timedelta
+from ipaddress import IPv6Address, IPv6Network
+from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from .models import Allowance, Job, Kind
+from .models import Allowance, GuestAddress, Job, Kind
 from .owners import Owner
 
 WINDOW = timedelta(minutes=1)
@@ -25,7 +27,7 @@ def admit(owner: Owner) -> None:
     """Counts one more job, or refuses it. The lock lasts to the end of the caller's transaction."""
     if owner.user is None and not settings.ALLOW_GUESTS:
         raise Refused("Sign in to use this site.", status=403)
-    key = f"user {owner.user.pk}" if owner.user else salted_hmac("stegoweb.jobs", owner.address).hexdigest()
+    key = f"user {owner.user.pk}" if owner.user else _address_key(owner.address)
     allowance, _ = Allowance.objects.select_for_update().get_or_create(key=key)
     now = timezone.now()
     if now - allowance.since >= WINDOW:
@@ -33,8 +35,35 @@ def admit(owner: Owner) -> None:
     if allowance.used >= settings.JOBS_PER_MINUTE:
         wait = (allowance.since + WINDOW - now).seconds + 1
         raise Refused(f"The limit is {settings.JOBS_PER_MINUTE} jobs a minute. Try again in {wait} s.", status=429)
-    if Job.objects.owned_by(owner).open().exclude(kind=Kind.WORK).count() >= settings.OPEN_JOBS_PER_OWNER:
-        message = f"You have {settings.OPEN_JOBS_PER_OWNER} jobs waiting already. Let one finish, or cancel one."
-        raise Refused(message, status=429)
+    _check_open_jobs(owner, key)
     allowance.used += 1
     allowance.save()
+
+
+def _check_open_jobs(owner: Owner, key: str) -> None:
+    open_jobs = Job.objects.open().exclude(kind=Kind.WORK)
+    limit = settings.OPEN_JOBS_PER_OWNER
+    if open_jobs.owned_by(owner).count() >= limit:
+        raise Refused(f"You have {limit} jobs waiting already. Let one finish, or cancel one.", status=429)
+    if owner.user is not None:
+        return
+    GuestAddress.objects.update_or_create(guest=owner.guest, defaults={"key": key})
+    neighbours = GuestAddress.objects.filter(key=key).values("guest")
+    if open_jobs.filter(user=None, guest__in=neighbours).count() >= limit:
+        message = f"Guests at your address have {limit} jobs waiting already. Let one finish, or sign in."
+        raise Refused(message, status=429)
+
+
+def _address_key(address: str) -> str:
+    try:
+        ipv6 = IPv6Address(address)
+    except ValueError:
+        network = address
+    else:
+        # One IPv6 subscriber can send from any address in a whole /64.
+        network = str(ipv6.ipv4_mapped or IPv6Network((int(ipv6), 64), strict=False))
+    return salted_hmac("stegoweb.jobs", network).hexdigest()
+
+
+def forget_addresses(**_: Any) -> None:
+    GuestAddress.objects.exclude(guest__in=Job.objects.open().values("guest")).delete()

@@ -6,6 +6,9 @@ class JobsConfig(AppConfig):
     name = "stegoweb.jobs"
 
     def ready(self) -> None:
+        from .admission import forget_addresses
         from .services import adopt_guest_jobs
+        from .signals import tidying
 
         user_logged_in.connect(adopt_guest_jobs)
+        tidying.connect(forget_addresses)

@@ -1,6 +1,6 @@
 """The rows: jobs, the workers that run them, and how many jobs each person has started."""
 
-from .allowance import Allowance
+from .allowance import Allowance, GuestAddress
 from .job import (
     LABEL_CHARACTERS,
     MAX_ATTEMPTS,
@@ -22,6 +22,7 @@ __all__ = [
     "SECRET_LIFETIME",
     "SILENCE",
     "Allowance",
+    "GuestAddress",
     "Job",
     "JobQuerySet",
     "Kind",

@@ -11,3 +11,16 @@ class Allowance(models.Model):
 
     def __str__(self) -> str:
         return self.key
+
+
+class GuestAddress(models.Model):
+    """Where a guest with open jobs came from. Guests at one address count as one person, whatever their cookies.
+
+    Apart from jobs, so that the history says nothing of addresses.
+    """
+
+    guest = models.CharField(max_length=32, primary_key=True)
+    key = models.CharField(max_length=64, db_index=True)  # a keyed hash of the address, as in Allowance
+
+    def __str__(self) -> str:
+        return self.key
