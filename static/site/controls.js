@@ -1,4 +1,5 @@
 // What any page gets by marking an element: data-copy, data-confirm and data-local.
+// A button that has sent its form also shows that it is waiting.
 
 function exactText(element) {
   return element.dataset.exact ? JSON.parse(element.dataset.exact) : (element.value ?? element.textContent);
@@ -9,8 +10,10 @@ async function copy(button) {
   let outcome = "Copied";
   try {
     await navigator.clipboard.writeText(exactText(source));
+    source.dispatchEvent(new Event("copied"));
   } catch {
     // Over plain HTTP there is no clipboard.
+    source.dispatchEvent(new Event("copyfailed"));
     if (source.select) source.select();
     else getSelection().selectAllChildren(source);
     outcome = "Selected: now copy it";
@@ -32,6 +35,12 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
+  if (!event.defaultPrevented) event.submitter?.classList.add("sending");
+});
+
+// Back can bring a page out of memory with its button still marked.
+addEventListener("pageshow", () => {
+  for (const button of document.querySelectorAll(".sending")) button.classList.remove("sending");
 });
 
 for (const time of document.querySelectorAll("time[data-local]")) {

@@ -17,6 +17,15 @@ export function showNotice(form, message) {
   note.focus();
 }
 
+// For a job's panel, which has no fields. It replaces the alert before it.
+export function showAlert(panel, message) {
+  panel.querySelector(".passing")?.remove();
+  const note = Object.assign(document.createElement("p"), { className: "notice error passing", textContent: message });
+  note.setAttribute("role", "alert");
+  panel.querySelector(".card").prepend(note);
+  note.scrollIntoView({ block: "nearest" });
+}
+
 export function showErrors(form, errors) {
   clearErrors(form);
   const targets = Object.entries(errors).map(([name, message]) => showError(form, name, message));

@@ -1,7 +1,8 @@
 // Narrows the hide form's options to the chosen method, and estimates the cover's length.
 
 const form = document.querySelector("#compose form");
-const { secret, file, model: modelList, pool: poolList } = form.elements;
+const { secret, file, model: modelList, pool: poolList, bits: bitsList } = form.elements;
+const coders = [...bitsList.options];
 const models = JSON.parse(document.getElementById("models").textContent);
 
 // From the format: the envelope's bytes, what English compresses to, and the opening and closing words.
@@ -24,7 +25,8 @@ function narrow() {
     for (const control of group.querySelectorAll("input, select")) control.disabled = group.hidden;
   }
   fill(modelList, models.filter((model) => model.method === method).map(({ name }) => name));
-  const { pools, download } = chosenModel();
+  const { pools, download, mostBits } = chosenModel();
+  narrowCoders(mostBits);
   fill(poolList, pools);
   if (!pools.length) poolList.add(new Option("The model’s own", ""));
 
@@ -34,19 +36,45 @@ function narrow() {
   note.textContent = `The first use of this model downloads ${Math.round(download / 1e6)} MB to the server.`;
 }
 
+function narrowCoders(mostBits) {
+  const chosen = bitsList.value;
+  bitsList.replaceChildren(...coders.filter((option) => Number(option.value) <= mostBits));
+  bitsList.value = Number(chosen) <= mostBits ? chosen : "";
+}
+
+function secretBytes() {
+  return file.files[0]?.size ?? new Blob([secret.value]).size;
+}
+
 // Plain words compress well. Digits, other scripts and files hardly do.
 function compressedBytes() {
-  if (file.files.length) return file.files[0].size;
+  if (file.files.length) return secretBytes();
   const prose = secret.value.match(/[A-Za-z .,'\n]/g)?.length ?? 0;
-  return prose * ENGLISH_RATIO + new Blob([secret.value]).size - prose;
+  return prose * ENGLISH_RATIO + secretBytes() - prose;
 }
 
 function estimate() {
-  const bytes = compressedBytes();
-  const characters = chosenModel().charactersPerByte * (ENVELOPE_BYTES + bytes) + FRAME_CHARACTERS;
-  const rounded = characters.toLocaleString("en", { maximumSignificantDigits: 2 });
-  const known = bytes && !form.querySelector("[name=optimal]:checked:enabled") && !form.querySelector("[name=bits]:enabled")?.value;
-  form.querySelector("#box-note").textContent = known ? `A cover of about ${rounded} characters` : "";
+  const { method, secretLimit, charactersPerByte } = chosenModel();
+  const size = secretBytes();
+  const characters = charactersPerByte * (ENVELOPE_BYTES + compressedBytes()) + FRAME_CHARACTERS;
+  const otherCoder = form.querySelector("[name=optimal]:checked:enabled") || (!bitsList.disabled && bitsList.value);
+
+  if (size > secretLimit) {
+    const [bytes, limit] = [size, secretLimit].map((count) => count.toLocaleString("en"));
+    showNote(`Too long: ${bytes} bytes, and ${method.toUpperCase()} hides ${limit} at most`, { tooLong: true });
+  } else if (!size || otherCoder) {
+    showNote("");
+  } else if (characters > Number(secret.dataset.coverLimit)) {
+    showNote("The cover will probably be too long to reveal", { tooLong: true });
+  } else {
+    showNote(`A cover of about ${characters.toLocaleString("en", { maximumSignificantDigits: 2 })} characters`);
+  }
+}
+
+function showNote(text, { tooLong = false } = {}) {
+  const note = form.querySelector("#box-note");
+  note.textContent = text;
+  note.classList.toggle("too-long", tooLong);
 }
 
 if (models.length) {

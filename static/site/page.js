@@ -1,66 +1,85 @@
 // Sends the form without leaving the page. The server forgets what was typed, so this page is the only place from
 // which a refused job can be corrected, or another cover tried.
 
+import { whileBusy } from "./busy.js";
 import { clearErrorOf, clearErrors, showErrors, showNotice } from "./errors.js";
-import { setUpFile, setUpPassphrase } from "./fields.js";
+import { emptyForm, readForm, setUpFile, setUpPassphrase, wasGenerated } from "./fields.js";
 import * as panel from "./panel.js";
+import * as receipt from "./receipt.js";
+import { inOneLine, post } from "./requests.js";
+
+const LEAVE_QUESTION = "You have not copied the passphrase, and nobody can open the text without it. Leave anyway?";
 
 const compose = document.getElementById("compose");
 const form = compose?.querySelector("form");
 const formUrl = location.pathname + location.search;
-let sending = false;
-
-async function post() {
-  try {
-    const request = { method: "POST", body: new FormData(form), headers: { Accept: "application/json" } };
-    const response = await fetch(form.action, request);
-    if (response.redirected || response.status === 403) {
-      return refusal("You were signed out, or this form has expired. Copy what you typed, and reload the page.");
-    }
-    const answer = await response.json();
-    return answer.detail ? refusal(answer.detail) : answer;
-  } catch {
-    return refusal("The server cannot be reached. What you typed is still here, so try again in a moment.");
-  }
-}
-
-function refusal(message) {
-  return { errors: { __all__: message } };
-}
+const isHide = Boolean(form?.elements.secret);
+let sent = null; // the form's data as it was sent, for "Try another"
+let result = null; // the address and HTML of the last cover
 
 async function send() {
-  if (sending) return;
-  sending = true;
-  const answer = await post();
-  sending = false;
-  if (answer.errors) return backToForm(answer.errors);
-  history[compose.isConnected ? "pushState" : "replaceState"](null, "", answer.url);
+  const { data, errors } = await readForm(form);
+  const answer = errors ? { errors } : await post(form.action, data);
+  if (answer.errors) return showErrors(form, answer.errors);
+  if (isHide) {
+    sent = data;
+    const passphrase = data.get("passphrase");
+    receipt.hold(passphrase, { generated: wasGenerated(passphrase) });
+  }
+  history.pushState(null, "", answer.url);
   clearErrors(form);
   compose.remove();
   panel.show(answer.html, ended);
 }
 
+async function tryAnother() {
+  const data = sent;
+  const answer = await post(form.action, data);
+  if (sent !== data) return; // Back was pressed meanwhile.
+  if (answer.errors) return panel.complain(inOneLine(answer.errors));
+  history.replaceState(null, "", answer.url);
+  panel.show(answer.html, ended);
+}
+
+// Once a job has succeeded, nothing brings what was typed back onto the screen.
 function ended(news) {
-  if (news.state !== "succeeded") {
-    backToForm(news.error ? { [news.error_field ?? "__all__"]: news.error } : {});
+  if (news.state === "succeeded") {
+    emptyForm(form);
+    if (!isHide) return false;
+    result = { url: location.pathname, html: news.html };
+    showResult();
+  } else if (result) {
+    showResult();
+    panel.complain(`${news.error ?? "The job was cancelled."} This is the text from before.`);
+  } else {
+    backToForm();
+    showErrors(form, news.error ? { [news.error_field ?? "__all__"]: news.error } : {});
     if (news.state === "cancelled") showNotice(form, "The job was cancelled. What you typed is still here.");
-    return true;
   }
-  panel.show(news.html);
-  const another = document.getElementById("try-another");
-  another?.removeAttribute("hidden");
-  another?.addEventListener("click", send);
   return true;
 }
 
-function backToForm(errors) {
+function showResult() {
+  history.replaceState(null, "", result.url);
+  panel.show(result.html);
+  const button = document.getElementById("try-another");
+  button.hidden = false;
+  button.addEventListener("click", () => whileBusy(button, "Sending…", tryAnother));
+}
+
+function backToForm() {
+  sent = result = null;
+  receipt.drop();
   panel.clear();
   history.replaceState(null, "", formUrl);
-  if (!compose.isConnected) {
-    document.getElementById("job").before(compose);
-    compose.querySelector("h1").focus();
-  }
-  showErrors(form, errors);
+  document.getElementById("job").before(compose);
+  compose.querySelector("h1").focus();
+}
+
+function goBack() {
+  if (receipt.atRisk() && !confirm(LEAVE_QUESTION)) return history.forward();
+  emptyForm(form);
+  backToForm();
 }
 
 if (form) {
@@ -69,7 +88,7 @@ if (form) {
   form.addEventListener("input", (event) => clearErrorOf(event.target));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    send();
+    whileBusy(form.querySelector("#send"), "Sending…", send);
   });
 }
 panel.bringToLife();
@@ -78,6 +97,14 @@ panel.bringToLife();
 addEventListener("popstate", () => {
   const onForm = Boolean(compose?.isConnected);
   const atJob = location.pathname.startsWith("/jobs/");
-  if (form && !atJob && !onForm) backToForm({});
+  if (form && !atJob && !onForm) goBack();
   else if (atJob === onForm) location.reload();
+});
+
+// A browser may also bring a page back from memory, as it was left. That is welcome only if it saves a passphrase.
+addEventListener("pageshow", (event) => {
+  if (!event.persisted || receipt.atRisk()) return;
+  if (form) emptyForm(form);
+  panel.clear();
+  location.reload();
 });

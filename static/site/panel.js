@@ -1,5 +1,10 @@
 // Keeps a job's panel up to date.
 
+import { whileBusy } from "./busy.js";
+import { showAlert } from "./errors.js";
+import * as receipt from "./receipt.js";
+import { inOneLine, post } from "./requests.js";
+import { guard } from "./revealed.js";
 import { watch } from "./watch.js";
 
 const panel = document.getElementById("job");
@@ -15,6 +20,7 @@ export function clear() {
 export function show(html, onEnd) {
   clear();
   panel.innerHTML = html;
+  receipt.placeIn(panel);
   bringToLife(onEnd);
   panel.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
@@ -22,10 +28,14 @@ export function show(html, onEnd) {
 
 export function bringToLife(onEnd = () => false) {
   const url = panel.querySelector("[data-watch]")?.dataset.watch;
-  if (url) stop = watch(url, (news) => hear(news, onEnd), showOutage);
-  part("cancel")?.addEventListener("click", cancel);
-  if (part("secret")) part("secret").value = JSON.parse(part("secret").dataset.exact);
-  if (part("countdown")) countDown(part("countdown"));
+  const onNews = (news) => hear(news, onEnd);
+  if (url) stop = watch(url, onNews, showOutage);
+  if (part("cancel")) setUpCancel(part("cancel"), onNews);
+  if (part("countdown")) stop = guard(panel, (news) => show(news.html));
+}
+
+export function complain(message) {
+  showAlert(panel, message);
 }
 
 function hear(news, onEnd) {
@@ -55,24 +65,15 @@ function draft(text) {
 }
 
 // Without leaving the page, which may still hold the form.
-function cancel(event) {
-  event.preventDefault();
-  const { form, formAction } = event.currentTarget;
-  fetch(formAction, { method: "POST", body: new FormData(form), redirect: "manual" }).catch(showOutage);
-}
-
-function countDown(clock) {
-  const end = Date.now() + 1000 * clock.dataset.seconds;
-  const timer = setInterval(tick, 1000);
-  stop = () => clearInterval(timer);
-  tick();
-
-  function tick() {
-    const left = Math.ceil((end - Date.now()) / 1000);
-    clock.textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`;
-    if (left > 0) return;
-    // The secret leaves the page even if the server is away. Reloading then drops the form behind it.
-    clear();
-    setTimeout(() => location.reload(), 1000);
+function setUpCancel(button, onNews) {
+  async function cancel() {
+    const answer = await post(button.formAction, new FormData(button.form));
+    if (!button.isConnected) return; // The socket brought the news first.
+    if (answer.errors) complain(`The job was not cancelled. ${inOneLine(answer.errors)}`);
+    else onNews(answer);
   }
+  button.addEventListener("click", (event) => {
+    event.preventDefault();
+    whileBusy(button, "Cancelling…", cancel);
+  });
 }

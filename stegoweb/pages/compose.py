@@ -53,6 +53,10 @@ def reveal(request: HttpRequest) -> HttpResponse:
     return _respond(request, form, services.reveal, "pages/reveal.html", dict)
 
 
+def by_script(request: HttpRequest) -> bool:
+    return request.headers.get("Accept") == "application/json"
+
+
 def _own(request: HttpRequest) -> dict[str, str]:
     """`?job=` fills in the form from a hide of one's own."""
     if "job" not in request.GET:
@@ -72,7 +76,6 @@ def _respond(
     template: str,
     context: Callable[[], dict[str, Any]],
 ) -> HttpResponse:
-    by_script = request.headers.get("Accept") == "application/json"
     status = 400 if form.is_bound else 200
     if form.is_valid():
         try:
@@ -81,10 +84,10 @@ def _respond(
             form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
             status = refusal.status
         else:
-            if by_script:
+            if by_script(request):
                 return JsonResponse({"url": job.get_absolute_url(), "html": panels.render(job)}, status=201)
             return redirect(job)
-    if by_script:
+    if by_script(request):
         return JsonResponse(
             {"errors": {name: " ".join(map(str, each)) for name, each in form.errors.items()}}, status=status
         )

@@ -8,12 +8,13 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_variables
 from django.views.decorators.http import require_POST, require_safe
 
-from stegoweb.jobs import services
+from stegoweb.jobs import reserve, services
 from stegoweb.jobs.models import Job, Kind
 from stegoweb.jobs.owners import Owner, may_visit, visitor_required
 from stegoweb.jobs.status import revealed_secret
 
 from . import panels
+from .compose import by_script
 
 
 def _find(request: HttpRequest, job_id: UUID) -> Job:
@@ -38,17 +39,24 @@ def status(request: HttpRequest, job_id: UUID) -> HttpResponse:
 
 
 @require_POST
+@reserve.may_draw
+@sensitive_variables()
 def cancel(request: HttpRequest, job_id: UUID) -> HttpResponse:
     job = _find(request, job_id)
     services.cancel(job=job)
-    return redirect(job)
+    return _outcome(request, _find(request, job_id))  # It may have ended by itself just before.
 
 
 @require_POST
+@reserve.may_draw  # On a full disk, even reading the session can fail.
 def wipe(request: HttpRequest, job_id: UUID) -> HttpResponse:
     job = _find(request, job_id)
     services.wipe_secret(job=job)
-    return redirect(job)
+    return _outcome(request, job)
+
+
+def _outcome(request: HttpRequest, job: Job) -> HttpResponse:
+    return JsonResponse(panels.news(job)) if by_script(request) else redirect(job)
 
 
 @require_safe

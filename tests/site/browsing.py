@@ -2,8 +2,10 @@
 
 from playwright.sync_api import expect
 
+PASSPHRASE = "plum river"
 
-def start_hide(page, url, secret, passphrase="plum river", method=None):
+
+def start_hide(page, url, secret, passphrase=PASSPHRASE, method=None):
     page.goto(url)
     page.get_by_label("Secret message").fill(secret)
     page.get_by_label("Passphrase").fill(passphrase)
@@ -24,7 +26,7 @@ def cover(page):
     return field.input_value()
 
 
-def reveal(page, url, text, passphrase="plum river", **fields):
+def reveal(page, url, text, passphrase=PASSPHRASE, **fields):
     page.goto(f"{url}/reveal/")
     for label, value in {"Cover text": text, "Passphrase": passphrase, **fields}.items():
         page.get_by_label(label).fill(value)
@@ -33,3 +35,10 @@ def reveal(page, url, text, passphrase="plum river", **fields):
 
 def clipboard(page):
     return page.evaluate("navigator.clipboard.readText()")
+
+
+def hold_job(page):
+    """Keeps all news of a job from the page, which therefore shows it as under way however quick it is."""
+    page.route("**/jobs/*/status", lambda route: route.abort())
+    page.add_init_script("delete window.WebSocket")
+    page.evaluate("delete window.WebSocket")

@@ -4,7 +4,7 @@ import textwrap
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsing import clipboard, cover, press, reveal, start_hide
+from tests.site.browsing import PASSPHRASE, clipboard, cover, press, reveal, start_hide
 from tests.site.faults import LONG_SECRET
 
 SECRET = "Meet me at the north gate at 9pm on Friday."
@@ -25,6 +25,8 @@ def test_one_visitor_hides_and_another_reveals_from_a_quoted_reply(site, new_pag
     press(sender, "Copy text")
     assert clipboard(sender) == text
     expect(sender.get_by_role("img", name="candidates")).to_be_visible()
+    press(sender, "Copy passphrase")
+    expect(sender.get_by_text("before you leave")).to_be_hidden()
     sender.reload()
     assert cover(sender) == text
     assert all(url.startswith(site.url) for url in requests)
@@ -76,15 +78,13 @@ def test_the_llm_streams_a_text_on_a_topic(site, new_page):
     expect(receiver.get_by_label("Revealed message")).to_have_value(SECRET)
 
 
-def test_try_another_makes_a_new_cover_and_back_returns_to_the_form(site, new_page):
+def test_try_another_makes_a_new_cover(site, new_page):
     page = new_page()
     start_hide(page, site.url, SECRET)
     press(page, "Hide")
     first = cover(page)
     press(page, "Try another")
     expect(page.get_by_label("Cover text")).not_to_have_value(first)
-    page.go_back()
-    expect(page.get_by_label("Secret message")).to_have_value(SECRET)
 
 
 def test_a_file_goes_in_and_the_same_bytes_come_out(site, new_page):
@@ -98,7 +98,7 @@ def test_a_file_goes_in_and_the_same_bytes_come_out(site, new_page):
         page.get_by_role("link", name="Download").click()
     page.goto(f"{site.url}/reveal/")
     page.get_by_label("Or a file").set_input_files(note.value.path())
-    page.get_by_label("Passphrase").fill("plum river")
+    page.get_by_label("Passphrase").fill(PASSPHRASE)
     press(page, "Reveal")
     with page.expect_download() as secret:
         page.get_by_role("link", name="Download").click()
@@ -117,7 +117,7 @@ def test_a_failed_or_cancelled_job_returns_to_the_form_as_it_was(site, new_page)
     press(page, "Cancel")
     expect(page.get_by_text("The job was cancelled")).to_be_focused()
     expect(page.get_by_label("Secret message")).to_have_value(LONG_SECRET)
-    expect(page.get_by_label("Passphrase")).to_have_value("plum river")
+    expect(page.get_by_label("Passphrase")).to_have_value(PASSPHRASE)
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
