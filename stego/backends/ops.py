@@ -5,12 +5,15 @@ is a 1-D array and a number is a scalar. Called from Python with tensors it hand
 [lanes, n] and a number is [lanes, 1]. This module never imports torch, which would double a command's run time.
 """
 
+import contextlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.extending import overload, register_jitable
+
+from stego.backends.kernel_cache import KernelCache
 
 Ints = Any  # an integer, an array of them or a tensor of them
 F = TypeVar("F", bound=Callable[..., Any])
@@ -22,7 +25,10 @@ def shared(function: F) -> F:
 
 def kernel(function: F) -> F:
     """Compile for the CPU, keep the result on disk, and let other threads run meanwhile."""
-    return cast(F, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    with contextlib.suppress(RuntimeError):  # no folder can be written, so every process compiles for itself
+        compiled._cache = KernelCache(function)
+    return cast(F, compiled)
 
 
 def with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:

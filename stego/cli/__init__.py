@@ -3,7 +3,10 @@
 import os
 import sys
 from collections.abc import Sequence
+from typing import TextIO
 
+from stego import extras
+from stego.cli import outputs
 from stego.cli.parser import parser
 from stego.cli.terminal import say
 from stego.errors import StegoError
@@ -12,21 +15,43 @@ REFUSED, INTERRUPTED = 1, 130
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if sys.stderr is None:  # it was closed, and print() would then send messages to standard output
+        sys.stderr = open(os.devnull, "w")  # noqa: PTH123, SIM115 (open until the process ends)
     call = parser().parse_args(arguments)
     # No float product is computed outside training, and starting a BLAS thread for each core takes time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
+        outputs.check(call)
+        if getattr(call, "device", None) not in (None, "cpu"):
+            extras.require("A GPU", "torch", field="device")
         call.run(call)
     except StegoError as error:
-        say(f"stego: {error}")
-        return REFUSED
+        return _stop(str(error), REFUSED)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains again at exit
+        _silence(sys.stdout)
+        _silence(sys.stderr)
         return REFUSED
     except OSError as error:
-        say(f"stego: {error.filename or 'error'}: {error.strerror}.")
-        return REFUSED
+        _silence(sys.stdout)
+        return _stop(f"{error.filename or 'error'}: {error.strerror}.", REFUSED)
     except KeyboardInterrupt:
-        say("stego: cancelled.")
-        return INTERRUPTED
+        return _stop("cancelled.", INTERRUPTED)
     return 0
+
+
+def _stop(reason: str, status: int) -> int:
+    try:
+        say(f"stego: {reason}")
+    except OSError:
+        _silence(sys.stderr)
+    return status
+
+
+def _silence(stream: TextIO | None) -> None:
+    """Drop what a stream cannot write, or Python tries again at exit and prints the error."""
+    if stream is None:
+        return
+    try:
+        stream.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -23,7 +23,7 @@ def hide(call: Namespace) -> None:
         progress=terminal.progress(call.quiet),
         **_options(call, "candidates", "bits", "opening", "optimal"),
     )
-    terminal.write(_json(dataclasses.asdict(hidden)) if call.json else hidden.text + "\n", call.output)
+    terminal.write(_json(dataclasses.asdict(hidden)) if call.json else hidden.text + "\n", call.output, private=False)
     if hidden.serial and not call.json:
         terminal.say(f"Serial number: {hidden.serial}")
 

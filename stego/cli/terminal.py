@@ -32,6 +32,8 @@ def read(file: str | Path | None, limit: int, prompt: str = "") -> bytes:
             raise InputError(f"There is no file {str(file)!r}. Name a file, or pipe the text in.")
         with Path(file).open("rb") as source:
             return source.read(limit + 1)
+    if sys.stdin is None:
+        raise InputError("Standard input is closed. Name a file, or pipe the text in.")
     if not sys.stdin.isatty():
         return sys.stdin.buffer.read(limit + 1)
     say(f"{prompt}, then press Enter and {'Ctrl-Z' if os.name == 'nt' else 'Ctrl-D'}:")
@@ -43,7 +45,10 @@ def read_text(file: str | Path | None, limit: int, what: str, prompt: str = "") 
     data = read(file, room, prompt)
     if len(data) > room:
         raise LimitError(f"The {what} is far over the limit of {limit:,} characters.")
-    return decode_text(data)
+    try:
+        return decode_text(data)
+    except InputError as error:
+        raise InputError(f"Cannot read the {what}. {error}") from None
 
 
 def passphrase(file: Path | None, confirm: bool) -> str:
@@ -51,7 +56,7 @@ def passphrase(file: Path | None, confirm: bool) -> str:
         return read_text(file, limits.PASSPHRASE_CHARACTERS, "passphrase")
     if "STEGO_PASSPHRASE" in os.environ:
         return os.environ["STEGO_PASSPHRASE"]
-    if not (sys.stdin.isatty() or sys.stderr.isatty()):
+    if not any(stream and stream.isatty() for stream in (sys.stdin, sys.stderr)):
         raise InputError("There is no terminal to ask for a passphrase. Set STEGO_PASSPHRASE or use --passphrase-file.")
     try:
         typed = getpass.getpass("Passphrase: ")
@@ -62,14 +67,21 @@ def passphrase(file: Path | None, confirm: bool) -> str:
     return typed
 
 
-def write(result: str | bytes, output: Path | None = None) -> None:
-    """Exactly to a file or a pipe. A terminal gets text that it cannot mistake for commands."""
+def write(result: str | bytes, output: Path | None = None, private: bool = True) -> None:
+    """Exactly to a file or a pipe. A terminal gets text that it cannot mistake for commands.
+
+    A new file is its owner's alone. `private` makes one that already exists so too.
+    """
     data = result.encode("utf-8", "surrogatepass") if isinstance(result, str) else result
     if sys.stderr.isatty():
         print(end=_CLEAR_LINE, file=sys.stderr, flush=True)
     if output:
+        if private and output.is_file():
+            output.chmod(0o600)
         with open(output, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
             file.write(data)
+    elif sys.stdout is None:  # a command whose main result went to a file
+        return
     elif not sys.stdout.isatty():
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

@@ -1,17 +1,38 @@
 """Text from a file, however Notepad, PowerShell or a Mac saved it."""
 
-import logging
+import re
 
 from stego.errors import InputError
 
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of what we refuse below
+WESTERN = "cp1252"
+GUESSABLE_BYTES = 200  # in fewer, such as a passphrase, one alphabet cannot be told from another
+SHORT_FILE_ENCODINGS = ["utf_16", "utf_32", WESTERN]
+ADVICE = "Save it as .txt in UTF-8, or paste its text."
+_UTF8_LETTER = re.compile("[^\0-\x7f\ufffd]")
 
 
 def decode_text(data: bytes) -> str:
-    """By its byte order mark if it has one, else as UTF-8, else as Windows-1252."""
-    from bs4 import UnicodeDammit  # slow to import, and most callers have their text already
-
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
+    """As UTF-8 if it is that, and otherwise in the encoding that charset_normalizer finds."""
+    try:
+        text = data.decode("utf-8-sig")  # left to guess, the detector misreads short texts that hold symbols
+    except UnicodeDecodeError as error:
+        text = _detected(data, error.start)
     if "\0" in text:
-        raise InputError("The file is not plain text. Save it as .txt in UTF-8, or paste its text.")
+        raise InputError(f"The file is not plain text. {ADVICE}")
     return text
+
+
+def _detected(data: bytes, first_fault: int) -> str:
+    from charset_normalizer import from_bytes  # slow to import, and seldom needed
+
+    as_utf8 = data.decode("utf-8", "replace")
+    if _UTF8_LETTER.subn("", as_utf8)[1] > as_utf8.count("\ufffd"):  # any other encoding would garble those letters
+        line = data.count(b"\n", 0, first_fault) + 1
+        raise InputError(f"The file is UTF-8, but line {line:,} is in another encoding or damaged. Retype that line.")
+    allowed = SHORT_FILE_ENCODINGS if len(data) < GUESSABLE_BYTES else None
+    matches = from_bytes(data, cp_isolation=allowed, preemptive_behaviour=False)
+    # The detector's first choice for French or Spanish is often a Central European or Baltic code page.
+    match = next((each for each in matches if WESTERN in each.could_be_from_charset), matches.best())
+    if match is None:
+        raise InputError(f"The file is not plain text, or its encoding cannot be told. {ADVICE}")
+    return str(match).removeprefix("\ufeff")

@@ -5,10 +5,12 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
-from stego import limits
+from stego import extras, limits
 from stego.corpus.encodings import decode_text
+from stego.corpus.gutenberg import without_boilerplate
 from stego.errors import CorpusError, InputError, LimitError
 from stego.text.canonical import tidy
 
@@ -27,6 +29,7 @@ NOT_PROSE = ("bible", "blake", "milton", "shakespeare", "whitman")  # in Gutenbe
 PUNKT_CHARACTERS = 1_000_000  # enough to learn a corpus's abbreviations from
 LONGEST_PARAGRAPH = 12  # sentences; a file without blank lines still needs parts to hold out
 HELD_OUT_ONE_IN = 20
+MOST_CHARACTERS_PER_SPACE = 18  # English has 5 or 6, and languages with long words about 10
 
 Source = str | os.PathLike[str]
 Paragraph = list[str]  # its sentences
@@ -40,6 +43,7 @@ class Corpus:
 
     @cached_property
     def paragraphs(self) -> list[Paragraph]:
+        extras.require("Reading a corpus", "nltk")
         from nltk.tokenize.punkt import PunktSentenceTokenizer
 
         blocks = [_one_line(block) for text in self.documents for block in re.split(r"\n\s*\n", text)]
@@ -76,11 +80,20 @@ def read_corpus(sources: Source | Iterable[Source]) -> Corpus:
         ) from None
     if not any(text.strip() for text in documents):
         raise CorpusError("The corpus is empty. Give text files, or a folder with .txt files in it.", field="corpus")
+    spaces = sum(text.count(space) for text in documents for space in " \t\xa0")
+    if sum(map(len, documents)) > MOST_CHARACTERS_PER_SPACE * (spaces + 1):
+        raise CorpusError(
+            "The corpus has hardly any spaces between its words, as in Chinese, Japanese, Thai or a list. "
+            "Models learn only from sentences whose words are set apart by spaces.",
+            field="corpus",
+        )
     return Corpus(name, "; ".join(NLTK_CREDITS[name] for name in from_nltk), documents)
 
 
 def installed_corpora() -> list[str]:
     """The sources for `read_corpus` that NLTK has here."""
+    if find_spec("nltk") is None:
+        return []
     return [NLTK_PREFIX + name for name in NLTK_CREDITS if _is_installed(name)]
 
 
@@ -95,6 +108,7 @@ def _is_installed(name: str) -> bool:
 
 
 def _from_nltk(name: str) -> list[str]:
+    extras.require("Reading a corpus", "nltk")
     import nltk
 
     if name not in NLTK_CREDITS:
@@ -114,6 +128,6 @@ def _from_files(paths: list[Path]) -> Iterator[str]:
         raise LimitError(f"A corpus may have {limits.CORPUS_BYTES // 10**6} MB at most.", field="corpus")
     for file in files:
         try:
-            yield "\n".join(decode_text(file.read_bytes()).splitlines())
+            yield "\n".join(without_boilerplate(decode_text(file.read_bytes()).splitlines()))
         except InputError as error:
             raise CorpusError(f"{file.name}: {error}", field="corpus") from None

@@ -135,3 +135,12 @@ class ModelFile:
             return self.tensor(name, np.uint8, (None,)).tobytes().decode().split("\n")[:-1]
         except UnicodeDecodeError:
             raise invalid(f"list '{name}'") from None
+
+
+def read_pinned(path: Path, model_id: str) -> ModelFile | None:
+    """None unless the file is there, whole, and the very model that is meant."""
+    try:
+        file = ModelFile.read(path)
+    except (ModelError, LimitError):
+        return None
+    return file if file.id == model_id else None

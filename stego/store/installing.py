@@ -13,14 +13,14 @@ from stego.errors import ModelError
 from stego.methods.llm.conversion import config, recipe, tables, vocabulary, weights
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.progress import Progress, Reporter
-from stego.store.file import ModelFile
+from stego.store.file import ModelFile, read_pinned
 from stego.store.pretrained import FILES, Source
 
 WAIT_SECONDS = 0.2
 MALFORMED = (ArithmeticError, AttributeError, LookupError, ModelError, RecursionError, TypeError, ValueError)
 
 
-class _Cancelled(Exception):
+class _Cancelled(BaseException):
     """Carries a callback's exception past the handlers that are meant for bad files and full disks."""
 
 
@@ -50,7 +50,7 @@ def _install(name: str, source: Source, folder: Path | None, target: Path, repor
     if folder and not all((folder / file).is_file() for file in FILES):
         raise ModelError(f"The folder {folder} must hold {' and '.join(FILES)} of {source.repository}.", field="model")
     with _turn(name, target, report) as scratch:
-        if target.exists():  # another process did it meanwhile
+        if read_pinned(target, source.model_id):  # another process did it meanwhile
             return
         if folder is None:
             from stego.store.download import download  # huggingface_hub is slow to import

@@ -1,5 +1,6 @@
 """Finding models by name or path, and keeping them loaded within a memory bound."""
 
+import contextlib
 import importlib
 import os
 import threading
@@ -12,12 +13,17 @@ from stego.errors import InputError, ModelError, ModelMissingError
 from stego.methods.base import Model
 from stego.progress import Callback, Reporter
 from stego.store import pretrained
-from stego.store.file import ModelFile, invalid
+from stego.store.file import ModelFile, invalid, read_pinned
 
 BUNDLE = Path(__file__).parent / "bundled"
+# Each one's method, and the id that its file must have.
 BUNDLED = {
-    "gutenberg": ("clls", "Character LSTM trained on novels from Project Gutenberg"),
-    "reviews": ("stbs", "Markov diagrams of film reviews collected by Pang and Lee"),
+    "gutenberg": ("clls", "8be413feab40b3dd5205e318aba6f584"),
+    "reviews": ("stbs", "36e36b6f802faca76360f0918e6be23c"),
+}
+SUMMARIES = {
+    "gutenberg": "Character LSTM trained on novels from Project Gutenberg",
+    "reviews": "Markov diagrams of film reviews collected by Pang and Lee",
 }
 DEFAULTS = {"clls": "gutenberg", "stbs": "reviews", "llm": "smollm2-135m"}
 CLASSES = {"clls": "CllsModel", "stbs": "StbsModel", "llm": "LlmModel"}
@@ -25,7 +31,7 @@ MEMORY_MB = 2560  # holds every named model at once
 
 ModelLike = str | os.PathLike[str] | Model
 
-_loaded: OrderedDict[tuple[Path, int, int], Model] = OrderedDict()
+_loaded: OrderedDict[tuple[Path, int, int, int], Model] = OrderedDict()
 _lock = threading.RLock()
 
 
@@ -41,7 +47,8 @@ class ModelInfo:
 def list_models() -> list[ModelInfo]:
     """The models that have a name. Nothing is loaded."""
     infos = [
-        ModelInfo(name, method, True, _path(name).stat().st_size, text) for name, (method, text) in BUNDLED.items()
+        ModelInfo(name, method, True, _path(name).stat().st_size, SUMMARIES[name])
+        for name, (method, _) in BUNDLED.items()
     ]
     for name, source in pretrained.SOURCES.items():
         installed = _path(name).exists()
@@ -51,11 +58,12 @@ def list_models() -> list[ModelInfo]:
 
 
 def install_model(name: str, folder: str | os.PathLike[str] | None = None, progress: Callback | None = None) -> Model:
-    """Fetch a pretrained model, or read it from a folder, and convert it once."""
+    """Fetch a pretrained model, or read it from a folder, and convert it once. A damaged one is replaced."""
     if name not in pretrained.SOURCES:
         raise ModelError(f"Only these can be installed: {', '.join(pretrained.SOURCES)}.", field="model")
-    if not _path(name).exists():
-        pretrained.install(name, Path(folder) if folder else None, Reporter(progress))
+    with contextlib.suppress(ModelMissingError):
+        return load_model(name)
+    pretrained.install(name, Path(folder) if folder else None, Reporter(progress))
     return load_model(name)
 
 
@@ -71,11 +79,11 @@ def load_model(model: ModelLike) -> Model:
         names = ", ".join([*BUNDLED, *pretrained.SOURCES])
         raise ModelError(f"There is no model file {str(model)!r}. The named models are {names}.", field="model")
     status = path.stat()
-    key = (path.resolve(), status.st_mtime_ns, status.st_size)
+    key = (path.resolve(), status.st_ino, status.st_mtime_ns, status.st_size)
     with _lock:
-        if key not in _loaded:
+        if key not in _loaded or _pinned_id(model) not in (None, _loaded[key].id):
             _make_room(status.st_size)
-            _loaded[key] = from_file(ModelFile.read(path))
+            _loaded[key] = from_file(_read(model))
         _loaded.move_to_end(key)
         return _loaded[key]
 
@@ -105,6 +113,27 @@ def _path(model: str | os.PathLike[str]) -> Path:
     if model in BUNDLED:
         return BUNDLE / f"{model}.safetensors"
     return pretrained.path(str(model)) if model in pretrained.SOURCES else Path(model)
+
+
+def _pinned_id(model: str | os.PathLike[str]) -> str | None:
+    if model in BUNDLED:
+        return BUNDLED[str(model)][1]
+    return pretrained.SOURCES[str(model)].model_id if model in pretrained.SOURCES else None
+
+
+def _read(model: str | os.PathLike[str]) -> ModelFile:
+    """A named model with one wrong bit would write covers that nobody else can read."""
+    pinned_id = _pinned_id(model)
+    if pinned_id is None:
+        return ModelFile.read(_path(model))
+    if file := read_pinned(_path(model), pinned_id):
+        return file
+    if model in BUNDLED:
+        raise ModelError(f"The bundled model {model} is damaged. Install stegoweb again.", field="model")
+    raise ModelMissingError(
+        f"The model {model} is damaged. Repair it with 'stego models install {model}', or ask the site's admin to.",
+        field="model",
+    )
 
 
 def _make_room(size: int) -> None:

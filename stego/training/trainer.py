@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import stego
+from stego import extras
 from stego.corpus.prose import plain_words
 from stego.corpus.reading import Corpus
 from stego.errors import InputError, ModelError
@@ -31,6 +32,7 @@ def train(
     progress: Callback | None = None,
 ) -> "stego.Model":
     """`preset`, `epochs` and `device` are for CLLS, which trains on a GPU if there is one."""
+    extras.require("Training", "sklearn", "nltk", *(["torch"] if method == "clls" else []))
     # Imported here, so that listing presets and corpora waits for neither numba nor torch.
     from stego import arguments
     from stego.store import registry
@@ -44,8 +46,7 @@ def train(
         raise InputError(f"The presets are {', '.join(PRESETS)}.", field="preset")
     if not name.isprintable():
         raise InputError("A model's name cannot hold control characters.", field="name")
-    if path.is_dir() or not os.access(path.parent, os.W_OK):  # found out now, not after an hour's training
-        raise ModelError(f"Cannot write {path}. Name a file in a folder that exists.", field="output")
+    _check_output(path)  # now, not after an hour's training
     arguments.optional_count(epochs, "epochs", MOST_EPOCHS)
     if method == "clls":
         file = _clls(corpus, name, preset, epochs, device, report)
@@ -54,8 +55,20 @@ def train(
 
         file = markov.build(corpus, name, report)
     figure = detection.of_model(registry.from_file(file), corpus, report)
-    type(file)({**file.settings, "about": file.settings["about"] | {"detection": figure}}, file.tensors).write(path)
+    about = file.settings["about"] | {"detection": figure}
+    _check_output(path)  # another training may have taken the name meanwhile
+    type(file)(file.settings | {"about": about}, file.tensors).write(path)
     return stego.load_model(path)
+
+
+def _check_output(path: Path) -> None:
+    """No training gives the same model again, and its covers open with no other. So no file is ever replaced."""
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ModelError(f"Cannot write {path}. Name a file in a folder that exists.", field="output")
+    if path.exists() and (not path.is_file() or path.stat().st_size):
+        raise ModelError(
+            f"{path} already exists. Name a new file: covers that a model wrote open with no other.", field="output"
+        )
 
 
 def _clls(

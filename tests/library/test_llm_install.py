@@ -16,7 +16,8 @@ import stego
 from benchmarks.llm_random import made_up_vocabulary
 from stego.methods.llm.conversion import vocabulary, weights
 from stego.progress import Reporter
-from stego.store import pretrained
+from stego.store import pretrained, registry
+from stego.store.file import ModelFile
 from stego.store.installing import convert
 
 NAME = "smollm2-135m"
@@ -52,13 +53,20 @@ def source(folder):
 class Hub(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.paths.append(self.path)
+        self.server.headers.append(self.headers)
         data = (self.server.folder / self.path.rsplit("/", 1)[1]).read_bytes()
         fault = self.server.fault if self.path.endswith("safetensors") else None
+        if fault in ("busy", "dropped"):
+            self.server.fault = None
         data = {"changed": data[:-2] + b"\x01\x41", "endless": data * 2, "portal": b"<html>Sign in"}.get(fault, data)
-        self.send_response(503 if fault == "refused" else 200)
-        self.send_header("Content-Length", str(len(data)))
+        data = b"Try later." if fault in ("refused", "busy") else data
+        first = int(self.headers.get("Range", "bytes=0-").removeprefix("bytes=").removesuffix("-"))
+        self.send_response({"refused": 503, "busy": 429}.get(fault, 206 if first else 200))
+        if first:
+            self.send_header("Content-Range", f"bytes {first}-{len(data) - 1}/{len(data)}")
+        self.send_header("Content-Length", str(len(data) - first))
         self.end_headers()
-        self.wfile.write(data[: len(data) // 2] if fault == "cut" else data)
+        self.wfile.write(data[first : {"dropped": len(data) // 2, "cut": 0}.get(fault)])
 
     def log_message(self, *_):
         pass
@@ -67,11 +75,14 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(folder, source, tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.folder, server.fault, server.paths = folder, None, []
+        server.folder, server.fault, server.paths, server.headers = folder, None, [], []
         threading.Thread(target=partial(server.serve_forever, 0.01)).start()
         address = f"http://127.0.0.1:{server.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
         monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
         monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "DOWNLOAD_CHUNK_SIZE", 10_000)
+        monkeypatch.setattr("time.sleep", lambda _: None)  # the client's pauses between tries
+        monkeypatch.setenv("HF_TOKEN", "hf_made_up")
         monkeypatch.setitem(pretrained.SOURCES, NAME, source)
         monkeypatch.setenv("STEGO_HOME", str(tmp_path))
         yield server
@@ -104,6 +115,29 @@ def test_a_failed_download_leaves_nothing_and_can_be_retried(hub, source, tmp_pa
     assert kept(tmp_path) == []
     hub.fault = None
     assert stego.install_model(NAME).id == source.model_id
+
+
+@pytest.mark.parametrize("fault", ["busy", "dropped"])
+def test_a_download_outlasts_a_rate_limit_and_resumes_with_the_users_token(hub, source, fault):
+    hub.fault = fault
+    assert stego.install_model(NAME).id == source.model_id
+    assert [headers["Authorization"] for headers in hub.headers] == ["Bearer hf_made_up"] * 3
+    assert ("Range" in hub.headers[-1]) == (fault == "dropped")
+
+
+@pytest.mark.parametrize("damage", ["bit", "cut", "another model"])
+def test_a_damaged_model_is_refused_and_installing_repairs_it(hub, source, folder, damage):
+    path = pretrained.path(NAME)
+    pretrained.install(NAME, folder, Reporter())
+    data = path.read_bytes()
+    if damage == "another model":
+        ModelFile.read(registry.BUNDLE / "gutenberg.safetensors").write(path)
+        stego.load_model(path)  # by its path it is a good model, and is now kept in memory
+    else:
+        path.write_bytes(data[:-1] + (bytes([data[-1] ^ 1]) if damage == "bit" else b""))
+    with pytest.raises(stego.ModelMissingError, match=f"damaged.*models install {NAME}"):
+        stego.load_model(NAME)
+    assert stego.install_model(NAME, folder).id == source.model_id
 
 
 @pytest.mark.parametrize("stage", ["Downloading", "Converting"])

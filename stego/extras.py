@@ -1,0 +1,18 @@
+"""The packages that only training and GPUs need. A plain install leaves them out."""
+
+from importlib.util import find_spec
+
+from stego.errors import StegoError
+
+PACKAGES = {"torch": "PyTorch", "sklearn": "scikit-learn", "nltk": "NLTK"}
+
+
+def require(purpose: str, *modules: str, field: str | None = None) -> None:
+    """Say how to get any of these modules that is absent. Nothing is imported."""
+    absent = [PACKAGES[module] for module in modules if find_spec(module) is None]
+    if absent:
+        raise StegoError(
+            f"{purpose} needs {' and '.join(absent)}, which a plain install leaves out. "
+            'Run: pip install "stegoweb[train]"',
+            field=field,
+        )
