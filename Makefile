@@ -1,12 +1,14 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --editable
+TESTED := --constraint constraints.txt
 
 .PHONY: run test lint bench
 
-run: .venv/.site .venv/.kernels
+run: .venv/.site
 	@$(BIN)/stegoweb
 
-test: .venv/.test .venv/.kernels
+test: .venv/.test
 	$(BIN)/pytest $(ARGS)
 
 lint: .venv/.test
@@ -15,20 +17,22 @@ lint: .venv/.test
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/.bench .venv/.kernels
+bench: .venv/.bench
 	$(BIN)/python -m benchmarks $(ARGS)
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
+# Training and GPUs need PyTorch, which some systems lack. Take the tested release, or else any, or do without.
+.venv/.site: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing into .venv. The first time takes a few minutes."
+	@{ $(INSTALL) ".[train]" $(TESTED) || $(INSTALL) ".[train]"; } 2>.venv/train.log \
+		|| { $(INSTALL) . && echo "Installed without training and GPU support. .venv/train.log says why."; }
+	@touch $@
+
 .venv/.test: EXTRAS = [test]
 .venv/.bench: EXTRAS = [test,bench]
-.venv/.site .venv/.test .venv/.bench: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.test .venv/.bench: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing into .venv. The first time takes a few minutes."
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".$(EXTRAS)"
+	$(INSTALL) ".$(EXTRAS)" $(TESTED)
 	@touch $@ .venv/.site
-
-# numba's cache misses a change in a function that a kernel calls from another file.
-.venv/.kernels: $(shell find stego -name '*.py') | $(BIN)/pip
-	@find stego -name '*.nb[ic]' -delete
-	@touch $@

@@ -46,10 +46,9 @@ class ModelInfo:
 
 def list_models() -> list[ModelInfo]:
     """The models that have a name. Nothing is loaded."""
-    infos = [
-        ModelInfo(name, method, True, _path(name).stat().st_size, SUMMARIES[name])
-        for name, (method, _) in BUNDLED.items()
-    ]
+    infos = []
+    for name, (method, _) in BUNDLED.items():
+        infos.append(ModelInfo(name, method, True, _path(name).stat().st_size, SUMMARIES[name]))
     for name, source in pretrained.SOURCES.items():
         installed = _path(name).exists()
         size = _path(name).stat().st_size if installed else source.download_bytes

@@ -56,8 +56,8 @@ def test_what_cannot_be_read_is_refused(data, says):
     ("start", "end"),
     [
         (
-            "*** START OF THE PROJECT GUTENBERG EBOOK THE MILL ***",
-            "*** END OF THE PROJECT GUTENBERG EBOOK THE MILL ***",
+            "*** START OF THE PROJECT GUTENBERG EBOOK 12 ***",
+            "*** END OF THE PROJECT GUTENBERG EBOOK 12 ***",
         ),
         ("***START OF THIS PROJECT GUTENBERG EBOOK THE MILL***", "End of Project Gutenberg's The Mill, by A. Writer"),
         ("*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*", "End of the Project Gutenberg Etext of The Mill"),

@@ -61,9 +61,7 @@ def parsed_imports(path):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             assert node.level == 0, f"The kernels' cache does not follow the relative import in {path}."
-            is_package = (
-                node.module.startswith("stego") and importlib.util.find_spec(node.module).submodule_search_locations
-            )
+            is_package = kernel_cache.ROOT.joinpath(*node.module.split(".")).is_dir()
             for alias in node.names:
                 inner = f"{node.module}.{alias.name}"
                 yield inner if is_package and importlib.util.find_spec(inner) else node.module
