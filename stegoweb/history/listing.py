@@ -1,18 +1,17 @@
 """A page of someone's history, found by position rather than by number, so that its cost does not grow."""
 
-import re
-import unicodedata
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from uuid import UUID
 
 from django.db.models import Q
 
-from stegoweb.jobs.models import Job, JobQuerySet
+from stegoweb.jobs.models import Job, JobQuerySet, Kind
 from stegoweb.jobs.owners import Owner
 
+from .search import condition
+
 PAGE_SIZE = 20
-SEARCH_WORDS = 12
 # A place in the history: a job's time in microseconds, and its id to settle ties.
 CURSOR = r"^[0-9]{1,17}-[0-9a-f]{32}$"
 
@@ -27,17 +26,15 @@ class Page:
     older: str | None
 
 
+def everything(owner: Owner) -> JobQuerySet:
+    """All of the owner's hides and reveals, with those that are not kept and so never listed."""
+    return Job.objects.owned_by(owner).exclude(kind=Kind.WORK)
+
+
 def matching(owner: Owner, *, search: str = "", kind: str = "", method: str = "", state: str = "") -> JobQuerySet:
     filters = {"kind": kind, "method": method, "state": state}
     jobs = Job.objects.history_of(owner).filter(**{name: value for name, value in filters.items() if value})
-    # Words alone are matched, so that a pasted piece of a cover is found whatever became of its quotes and spaces.
-    search = unicodedata.normalize("NFC", search).replace("\0", " ")
-    for word in (re.findall(r"\w+", search) or search.split())[:SEARCH_WORDS]:
-        # SQLite's LIKE ignores case only in ASCII.
-        lookup, pattern = ("icontains", word) if word.isascii() else ("iregex", re.escape(word))
-        fields = {f"{field}__{lookup}": pattern for field in ("label", "cover", "serial", "model_name")}
-        jobs = jobs.filter(Q(**fields, _connector=Q.OR))
-    return jobs.defer("sealed_input", "sealed_secret", "progress")
+    return jobs.filter(condition(search)).defer("sealed_input", "sealed_secret", "progress")
 
 
 def page(jobs: JobQuerySet, *, before: str | None = None, after: str | None = None, size: int = PAGE_SIZE) -> Page:

@@ -3,7 +3,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.db.models.functions import Left
-from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST, require_safe
 
 from stegoweb.accounts.views import SignedInRequest
 from stegoweb.jobs import services
-from stegoweb.jobs.models import Job
 from stegoweb.jobs.owners import Owner, visitor_required
 
 from . import listing, records
@@ -44,16 +43,15 @@ def history(request: HttpRequest) -> HttpResponse:
 @require_POST
 @visitor_required
 def delete_job(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    if not services.delete(jobs=Job.objects.history_of(Owner.of(request)).filter(pk=job_id)):
-        raise Http404
-    messages.success(request, "Deleted.")
+    deleted = services.delete(jobs=listing.everything(Owner.of(request)).filter(pk=job_id))
+    messages.success(request, "Deleted." if deleted else "That job is gone already.")
     return redirect(reverse("history", query=request.GET))
 
 
 @require_POST
 @visitor_required
 def delete_all(request: HttpRequest) -> HttpResponse:
-    count = services.delete(jobs=Job.objects.history_of(Owner.of(request)))
+    count = services.delete(jobs=listing.everything(Owner.of(request)))
     messages.success(request, f"Deleted {count:,} job{pluralize(count)}.")
     return redirect("history")
 

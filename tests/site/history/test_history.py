@@ -44,7 +44,7 @@ def test_only_its_owner_sees_or_deletes_a_job(person, name):
     for other in (person("bob"), person("root", is_staff=True), other_guest, person()):
         assert "Mine" not in other.get("/history/").text
         assert shown(other, search="Mine").jobs == []
-        assert other.post(f"/history/{job.id}/delete/").status_code == 404
+        assert "gone already" in other.post(f"/history/{job.id}/delete/", follow=True).text
         other.post("/history/delete/")
     assert shown(owner).jobs == [job]
     assert owner.get(f"/history/{job.id}/delete/").status_code == 405
@@ -57,6 +57,16 @@ def test_delete_all(person):
     add(ada.user, 45)
     assert "Deleted 45 jobs" in ada.post("/history/delete/", follow=True).text
     assert not Job.objects.exists()
+
+
+def test_delete_all_takes_a_secret_that_was_not_kept_but_no_training(person, finish):
+    ada = person("ada", is_staff=True)
+    unlisted = finish(ada.reveal(finish(ada.hide()).cover, forget="on"))
+    add(ada.user, kind="work")
+    assert ada.get(f"/jobs/{unlisted.id}/download").text == "Meet at nine."
+    ada.post("/history/delete/")
+    assert ada.get(f"/jobs/{unlisted.id}/download").status_code == 404
+    assert Job.objects.get().kind == "work"
 
 
 def test_guests_are_sent_to_sign_in_where_they_are_off(guest, settings):
@@ -80,6 +90,13 @@ def test_pages_miss_nothing_in_either_direction(person):
         ({"search": "GRANDMA"}, ["For Grandma"]),
         ({"search": "e\u0301cole"}, ["ÉCOLE"]),
         ({"search": "“It’s  raining\nagain”"}, ["For Grandma"]),
+        ({"search": "ecole"}, ["ÉCOLE"]),
+        ({"search": "gràndma"}, ["For Grandma"]),
+        ({"search": "cafe lodz naive"}, ["For Grandma"]),
+        ({"search": "ΟΔΟΣ 한국"}, ["For Grandma"]),
+        ({"search": "berg"}, []),
+        ({"search": "Gutenberg rain"}, ["For Grandma"]),
+        ({"search": "[(\\" + "é" * 5_000}, []),
         ({"search": "%"}, ["100%"]),
         ({"search": "7k2m"}, ["100%"]),
         ({"search": "grandma école"}, []),
@@ -92,7 +109,8 @@ def test_pages_miss_nothing_in_either_direction(person):
 )
 def test_search_and_filters(person, query, labels):
     ada = person("ada")
-    add(ada.user, label="For Grandma", cover="Well, it's raining again.")
+    cover = "Well, it's raining again. Café Łódź, nai\u0308ve οδός 한국."
+    add(ada.user, label="For Grandma", cover=cover, model_name="gutenberg")
     add(ada.user, label="ÉCOLE", kind="reveal", state="failed")
     add(ada.user, label="100%", method="stbs", serial="7K2M-0000")
     assert [job.label for job in shown(ada, **query).jobs] == labels
