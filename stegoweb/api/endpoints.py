@@ -15,7 +15,7 @@ from stegoweb.catalog.services import offered_models
 from stegoweb.history import listing
 from stegoweb.history.records import record
 from stegoweb.jobs import services, status
-from stegoweb.jobs.models import Job, JobQuerySet, Kind
+from stegoweb.jobs.models import Job, JobQuerySet
 from stegoweb.jobs.owners import Owner
 
 from . import schemas
@@ -32,7 +32,7 @@ class Request(HttpRequest):
 
 
 def _own(request: Request) -> JobQuerySet:
-    return Job.objects.owned_by(request.auth).exclude(kind=Kind.WORK)
+    return listing.everything(request.auth)
 
 
 def _await(request: Request, job_id: UUID, seconds: float = 0) -> Job:
@@ -47,6 +47,7 @@ def _await(request: Request, job_id: UUID, seconds: float = 0) -> Job:
 def _shown(job: Job) -> dict[str, Any]:
     snapshot, secret = status.snapshot(job), status.revealed_secret(job)
     return record(job) | {
+        "error": snapshot["error"],
         "stage": snapshot["stage"],
         "fraction": snapshot["fraction"] if job.is_open else 1.0,
         "secret": secret if isinstance(secret, str) else None,
@@ -109,7 +110,8 @@ def history(request: Request, query: Query[schemas.HistoryQuery]) -> dict[str, A
 
 @router.delete("/history", response=schemas.Deleted, tags=["History"], summary="Delete your whole history")
 def delete_history(request: Request) -> dict[str, int]:
-    return {"deleted": services.delete(jobs=Job.objects.history_of(request.auth))}
+    """Takes no filter. Jobs that are not kept go too, with any secret that they revealed."""
+    return {"deleted": services.delete(jobs=_own(request))}
 
 
 @router.get("/models", response=list[schemas.Model], tags=["Models"], summary="List the models to hide with")

@@ -17,6 +17,7 @@ Kind = Literal["hide", "reveal"]
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 LONGEST_WAIT = 50  # seconds: less than the minute after which proxies commonly give up
+_EXAMPLE_KEY = {"passphrase": "plum river stone"}
 
 
 class Wait(Schema):
@@ -36,7 +37,7 @@ class Order(Schema):
 
 
 class HideOrder(Order):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"secret": "Meet at nine.", "passphrase": "plum river"}]})
+    model_config = ConfigDict(json_schema_extra={"examples": [{"secret": "Meet at nine.", **_EXAMPLE_KEY}]})
 
     secret: str | None = Field(None, description="A text, which comes back exactly. Give this or `secret_base64`.")
     secret_base64: str | None = Field(None, description="Any bytes, in Base64.")
@@ -59,7 +60,7 @@ class HideOrder(Order):
 
 
 class RevealOrder(Order):
-    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "The cover text.", "passphrase": "plum river"}]})
+    model_config = ConfigDict(json_schema_extra={"examples": [{"text": "The cover text.", **_EXAMPLE_KEY}]})
 
     text: str = Field(description="The cover text, as it arrived.")
     serial: str | None = Field(None, description="STBS only.")

@@ -1,21 +1,18 @@
-"""The API as a whole: who may call it, how bodies are read, and the one shape of its errors."""
-
-import json
-from typing import Any
+"""The API as a whole: who may call it, and the one shape of its errors."""
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.urls import path
+from django.views.decorators.csrf import csrf_exempt
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
-from ninja.parser import Parser
 from ninja.security import HttpBearer
 
-import stego
 from stegoweb.accounts import tokens
 from stegoweb.jobs.owners import Owner
 from stegoweb.jobs.services import Refused
 
 from .endpoints import router
+from .parsing import StrictJson, refuse_unknown_input
 
 
 class Token(HttpBearer):
@@ -24,22 +21,16 @@ class Token(HttpBearer):
         return Owner(user=user) if user else None
 
 
-class AnyEncoding(Parser):
-    """PowerShell and curl on Windows do not send UTF-8 unless they are told to."""
-
-    def parse_body(self, request: HttpRequest) -> Any:
-        return json.loads(stego.decode_text(request.body))
-
-
 api = NinjaAPI(
     title="stegoweb",
     version="1",
     urls_namespace="api",
     auth=Token(),
-    parser=AnyEncoding(),
+    parser=StrictJson(),
     # Highlighting is slow on long texts, and the validator is another site.
     docs=Swagger({"syntaxHighlight": False, "validatorUrl": None, "defaultModelsExpandDepth": -1}),
 )
+api.add_decorator(refuse_unknown_input)
 api.add_router("", router)
 
 
@@ -63,6 +54,8 @@ def _invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
 
 @api.exception_handler(HttpError)
 def _unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    if isinstance(error.__cause__, Refused):  # Ninja wraps whatever a parser raises.
+        return _refused(request, error.__cause__)
     return _error(request, error.status_code, "The body is not JSON. Check its quotes, and write line breaks as \\n.")
 
 
@@ -78,4 +71,10 @@ def _not_found(request: HttpRequest, error: Http404) -> HttpResponse:
     return _error(request, 404, "You have no such job. It may have expired.")
 
 
-urlpatterns = [path("", api.urls)]
+@csrf_exempt
+def _root(request: HttpRequest) -> HttpResponse:
+    """Ninja's own view here would blame a POST on its missing CSRF token."""
+    raise Http404
+
+
+urlpatterns = [path("", _root), path("", api.urls)]

@@ -5,11 +5,12 @@ import pytest
 from django.test import Client
 
 from stegoweb.accounts import tokens
+from stegoweb.api import endpoints
 from stegoweb.api.urls import api
 from stegoweb.catalog.models import LanguageModel
 from stegoweb.jobs.models import Job
 
-ORDER = {"secret": "Meet at nine.", "passphrase": "plum river", "candidates": 4}
+ORDER = {"secret": "Meet at nine.", "passphrase": "plum river stone", "candidates": 4}
 ON_A_JOB = [("get", ""), ("post", "/cancel"), ("delete", "/secret"), ("delete", "")]
 
 
@@ -18,7 +19,7 @@ class Caller(Client):
         return self.post(f"/api/{path}", body, content_type="application/json")
 
     def start(self, path, **fields):
-        response = self.send(path, {"passphrase": "plum river", **fields})
+        response = self.send(path, {"passphrase": "plum river stone", **fields})
         assert response.status_code == 202, response.json()
         return f"/api/jobs/{response.json()['id']}"
 
@@ -125,7 +126,7 @@ def test_history_pages_and_filters(ada):
     second = ada.get("/api/history", {"limit": 2, "before": first["older"]}).json()
     assert [job["label"][-1] for job in first["jobs"] + second["jobs"]] == list("cba") and second["older"] is None
     assert len(ada.get("/api/history", {"search": "bbb", "state": "queued"}).json()["jobs"]) == 1
-    assert ada.delete("/api/history").json() == {"deleted": 3}
+    assert ada.delete("/api/history").json() == {"deleted": 4}
 
 
 def test_models(ada):
@@ -143,8 +144,8 @@ def test_models(ada):
         ({"secret": "x" * 1_001, "method": "llm"}, "secret"),
         ({"secret_base64": "eA=="}, "secret"),
         ({"secret": None, "secret_base64": "é!"}, "secret_base64"),
-        ({"passphrase": ["plum river"]}, "passphrase"),
-        ({"pass_phrase": "plum river"}, "pass_phrase"),
+        ({"passphrase": ["plum river stone"]}, "passphrase"),
+        ({"pass_phrase": "plum river stone"}, "pass_phrase"),
         ({"method": "rot13"}, "method"),
         ({"model": "nothing\0"}, "model"),
         ({"model": "\ud800"}, "model"),
@@ -167,10 +168,58 @@ def test_a_body_that_is_no_json_object(ada, body):
     assert response.status_code == 400 and "JSON" in response.json()["error"]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_body_as_windows_sends_it(ada, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_a_body_in_utf8(ada, encoding):
     body = json.dumps(ORDER | {"label": "Café – 5 €"}, ensure_ascii=False).encode(encoding)
     assert ada.send("hide", body).json()["label"] == "Café – 5 €"
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "shift_jis", "utf-16", "utf-16-le"])
+def test_a_body_in_another_encoding_is_never_guessed_at(ada, encoding):
+    body = json.dumps(ORDER | {"secret": "Привет"}, ensure_ascii=False).encode(encoding)
+    response = ada.send("hide", body)
+    assert response.status_code == 400 and "JSON" in response.json()["error"]
+    assert not Job.objects.exists()
+
+
+def test_a_field_that_is_given_twice(ada):
+    response = ada.send("hide", '{"secret": "One", "secret": "Two", "passphrase": "plum river stone"}')
+    assert (response.status_code, response.json()["field"]) == (400, "secret")
+
+
+def test_every_endpoint_refuses_an_unknown_parameter_and_does_nothing(ada):
+    job_id = ada.start("hide", **ORDER).split("/")[-1]
+    bodies = {"/api/hide": ORDER, "/api/reveal": {"text": "Some text.", "passphrase": "plum river stone"}}
+    for path, verbs in api.get_openapi_schema()["paths"].items():
+        for verb in verbs:
+            url = path.format(job_id=job_id) + "?stat=failed"
+            response = ada.generic(verb, url, json.dumps(bodies.get(path, {})), "application/json")
+            assert (response.status_code, response.json()["field"]) == (400, "stat"), path
+    assert Job.objects.get().state == "queued"
+
+
+def test_a_filter_that_would_be_ignored_is_refused(ada):
+    ada.start("hide", **ORDER)
+    assert ada.delete("/api/history?state=failed").json()["field"] == "state"
+    assert ada.delete("/api/history", {"state": "failed"}, "application/json").status_code == 400
+    assert ada.get("/api/history?state=failed&state=queued").json()["field"] == "state"
+    assert Job.objects.exists()
+
+
+@pytest.mark.parametrize("path", ["/api/", "/api/hid", "/api/history/", "/api/jobs/not-an-id"])
+@pytest.mark.parametrize("verb", ["GET", "POST"])
+def test_an_unknown_path_answers_in_json(ada, verb, path):
+    response = ada.generic(verb, path)
+    assert response.status_code == 404 and "/api/docs" in response.json()["error"]
+
+
+def test_a_wrong_method_and_a_fault_answer_in_json(ada, monkeypatch):
+    response = ada.get("/api/hide")
+    assert (response.status_code, response["Allow"], response.json()["field"]) == (405, "POST", None)
+    monkeypatch.setattr(endpoints, "offered_models", lambda: 1 / 0)
+    ada.raise_request_exception = False
+    response = ada.get("/api/models")
+    assert response.status_code == 500 and "The server failed" in response.json()["error"]
 
 
 def test_the_limits_of_the_pages_hold_here_too(ada, settings):
