@@ -2,9 +2,9 @@
 
 import os
 
-from channels.auth import AuthMiddlewareStack
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import OriginValidator
+from channels.sessions import CookieMiddleware
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 
@@ -19,7 +19,7 @@ from stegoweb.pages.sockets import socket_routes  # noqa: E402
 application = ProtocolTypeRouter(
     {
         "http": BodyLimit(django_application),
-        "websocket": OriginValidator(AuthMiddlewareStack(URLRouter(socket_routes)), settings.CSRF_TRUSTED_ORIGINS),
+        "websocket": OriginValidator(CookieMiddleware(URLRouter(socket_routes)), settings.CSRF_TRUSTED_ORIGINS),
         "lifespan": lifespan,
     }
 )

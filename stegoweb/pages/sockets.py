@@ -5,12 +5,14 @@ from typing import Any, cast
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.conf import settings
 from django.db import Error as DatabaseError
 from django.urls import path, re_path
 from redis.exceptions import RedisError
 
+from stegoweb.accounts.sessions import ReadOnlySession
 from stegoweb.jobs import updates
-from stegoweb.jobs.models import OPEN_STATES, Job
+from stegoweb.jobs.models import OPEN_STATES, Job, JobQuerySet
 from stegoweb.jobs.owners import Owner, may_visit
 
 from . import panels
@@ -26,9 +28,10 @@ async def not_found(scope: Any, receive: Any, send: Any) -> None:
 class JobSocket(AsyncJsonWebsocketConsumer):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         self.job_id = scope["url_route"]["kwargs"]["job_id"]
+        self.session_key = scope["cookies"].get(settings.SESSION_COOKIE_NAME)
         self.last: dict[str, Any] | None = None
         self.ended = False
-        if not await self.find_owner(scope):
+        if not await self.may_see():
             return await not_found(scope, receive, send)
         # Channels joins the group before `connect`, so no change can fall between the first reading and the next.
         self.groups = [updates.group(self.job_id)]
@@ -38,14 +41,21 @@ class JobSocket(AsyncJsonWebsocketConsumer):
             logger.warning("job=%s dropped a socket, whose page will poll: %r", self.job_id, error)
             return await send({"type": "websocket.close", "code": 1013})
 
+    def visible_jobs(self) -> JobQuerySet:
+        """Asked before every message, so that a socket gets nothing once its user is signed out or switched off."""
+        session = ReadOnlySession(self.session_key)
+        user = session.user()
+        if not may_visit(user):
+            return Job.objects.none()
+        return Job.objects.visible_to(Owner.of_session(user, session))
+
     @database_sync_to_async
-    def find_owner(self, scope: Any) -> bool:
-        self.owner = Owner.of_session(scope["user"], scope["session"])
-        return may_visit(scope["user"]) and Job.objects.visible_to(self.owner).filter(pk=self.job_id).exists()
+    def may_see(self) -> bool:
+        return self.visible_jobs().filter(pk=self.job_id).exists()
 
     @database_sync_to_async
     def read(self) -> dict[str, Any] | None:
-        job = Job.objects.visible_to(self.owner).defer("sealed_input").filter(pk=self.job_id).first()
+        job = self.visible_jobs().defer("sealed_input").filter(pk=self.job_id).first()
         return panels.news(job) if job else None
 
     async def connect(self) -> None:
