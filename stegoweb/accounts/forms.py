@@ -2,10 +2,11 @@ from typing import Any
 
 from allauth.account import forms as allauth
 from allauth.account.fields import PasswordField
+from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib.auth.models import User
 
-from . import tokens
+from . import people, tokens
 
 NEW_PASSWORD = "At least 10 characters, and not a common one."
 
@@ -29,7 +30,7 @@ class LoginForm(Plain, allauth.LoginForm):
 
 class SignupForm(Plain, allauth.SignupForm):
     wording = {
-        "email": ("Email (optional)", "Only used to reset your password."),
+        "email": ("Email (optional)", "Only used to reset your password, once you have confirmed it."),
         "password1": ("Password", NEW_PASSWORD),
         "password2": ("Password again", ""),
     }
@@ -44,6 +45,14 @@ class ChangePasswordForm(Plain, allauth.ChangePasswordForm):
 
 
 class ResetPasswordForm(Plain, allauth.ResetPasswordForm):
+    def clean_email(self) -> str:
+        """allauth would also write to an unconfirmed address, which may be a stranger's."""
+        email = super().clean_email()
+        self.users = [user for user in EmailAddress.objects.get_users_for(email) if user.is_active]
+        return email
+
+
+class ReauthenticateForm(Plain, allauth.ReauthenticateForm):
     pass
 
 
@@ -76,6 +85,14 @@ class TokenForm(UserForm):
 
 class DeleteForm(Plain, UserForm):
     password = PasswordField(label="Password", autocomplete="current-password")
+
+    def __init__(self, user: User, data: Any = None) -> None:
+        super().__init__(user, data)
+        if people.is_last_admin(user):
+            self.fields["no_admin"] = forms.BooleanField(
+                label="Leave this site without an admin",
+                error_messages={"required": "You are the only admin. Tick this, or make someone else an admin first."},
+            )
 
     def clean_password(self) -> None:
         if not self.user.check_password(self.cleaned_data["password"]):

@@ -1,13 +1,32 @@
+"""Shutting people out, and letting them leave."""
+
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from stegoweb.jobs import services
-from stegoweb.jobs.models import Job
+from stegoweb.jobs.models import Job, Kind
 from stegoweb.jobs.owners import Owner
+
+from . import sessions
+
+
+def is_last_admin(user: User) -> bool:
+    others = User.objects.filter(is_staff=True, is_active=True).exclude(pk=user.pk)
+    return user.is_staff and not others.exists()
+
+
+def revoke_access(user: User) -> None:
+    """Ends the user's sessions, tokens and open jobs. Their history stays, and their training goes on."""
+    sessions.end_all(user)
+    user.tokens.all().delete()
+    for job in Job.objects.owned_by(Owner(user=user)).open().exclude(kind=Kind.WORK):
+        services.cancel(job=job)
 
 
 @transaction.atomic
 def delete(user: User) -> None:
-    """Delete an account and all that it owns. The models that it trained belong to the site, and stay."""
-    services.delete(jobs=Job.objects.owned_by(Owner(user=user)))
+    """Deletes an account and all that it owns. Its models and its training belong to the site, and stay."""
+    jobs = Job.objects.owned_by(Owner(user=user))
+    jobs.filter(kind=Kind.WORK).update(user=None)
+    services.delete(jobs=jobs)
     user.delete()

@@ -13,7 +13,11 @@ ACCOUNT_APPS = [
     "allauth.account",
     "ninja",
 ]
-ACCOUNT_MIDDLEWARE = ["allauth.account.middleware.AccountMiddleware"]
+ACCOUNT_MIDDLEWARE = [
+    "allauth.account.middleware.AccountMiddleware",
+    "stegoweb.accounts.middleware.InterruptedPostMiddleware",
+    "stegoweb.api.middleware.JsonErrorMiddleware",
+]
 ACCOUNT_CONTEXT_PROCESSORS: list[str] = []
 
 ACCOUNT_SIGNUP_ENABLED = switch("STEGOWEB_SIGNUP", not SITE_IS_PUBLIC)
@@ -43,11 +47,22 @@ ACCOUNT_FORMS = {
     "reset_password": "stegoweb.accounts.forms.ResetPasswordForm",
     "reset_password_from_key": "stegoweb.accounts.forms.ResetPasswordKeyForm",
     "add_email": "stegoweb.accounts.forms.AddEmailForm",
+    "reauthenticate": "stegoweb.accounts.forms.ReauthenticateForm",
 }
 # An address is only good for resetting a password, so none is asked for without mail.
 ACCOUNT_SIGNUP_FIELDS = ["username*", *(["email"] if MAIL_ENABLED else []), "password1*", "password2*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_ENABLED else "none"
 ACCOUNT_CHANGE_EMAIL = True
+# An address can reset the password, so an open browser must not be enough to change it.
+ACCOUNT_REAUTHENTICATION_REQUIRED = True
+ACCOUNT_REAUTHENTICATION_METHODS = {"password"}
+# Lets several accounts claim an address until one confirms it, so nobody can squat on another's.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
-ACCOUNT_RATE_LIMITS = {"login": "30/m/ip", "login_failed": "10/m/ip,5/5m/key", "signup": "10/m/ip"}
+ACCOUNT_RATE_LIMITS = {
+    "login": "30/m/ip",
+    "login_failed": "10/m/ip,5/5m/key",
+    "signup": "10/m/ip",
+    "confirm_email": "3/10m/key",
+}

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +9,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
-from stegoweb.accounts import invitations, people
+from stegoweb.accounts import invitations, people, resubmission
 from stegoweb.accounts.models import Invitation
 from stegoweb.accounts.views import posted
 from stegoweb.panel import views
@@ -21,7 +21,9 @@ class PersonForm(forms.ModelForm):
     """No password or address: with either, an admin could sign in as the person and read their history."""
 
     is_active = forms.BooleanField(
-        label="Active", required=False, help_text="If not, they cannot sign in, and their tokens stop working."
+        label="Active",
+        required=False,
+        help_text="If not, they are signed out and cannot sign in. Their tokens are revoked, and their jobs cancelled.",
     )
     is_staff = forms.BooleanField(label="Admin", required=False, help_text="Can do everything in this panel.")
 
@@ -29,7 +31,9 @@ class PersonForm(forms.ModelForm):
 @admin.register(User)
 class PersonListing(Listing):
     allows = ("change", "delete")
-    warning = "Their history and tokens go too, for good."
+    warning = (
+        "Their history and tokens go too, for good. Their models stay, and any training that they started goes on."
+    )
     form = PersonForm
     fields = ["is_active", "is_staff"]
     list_display = ["username", "role", "status", "joined", "seen"]
@@ -61,6 +65,12 @@ class PersonListing(Listing):
         if self.get_object(request, object_id) == request.user:
             return redirect("account")
         return super().change_view(request, object_id, *args, **kwargs)
+
+    def save_model(self, request: HttpRequest, obj: User, form: forms.ModelForm, change: bool) -> None:
+        obj.save(update_fields=["is_active", "is_staff"])
+        # Also on switching on, since an account that was switched off in another way still has its sessions.
+        if "is_active" in form.changed_data:
+            people.revoke_access(obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return super().has_delete_permission(request) and obj != request.user
@@ -100,8 +110,13 @@ class InvitationListing(Listing):
         return format_html('<a href="{}">Delete</a>', reverse("admin:accounts_invitation_delete", args=[invitation.pk]))
 
     def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        if resubmission.is_repeat(request):
+            messages.info(request, "That link is made already. If you did not copy it, delete it and make another.")
+            return redirect("admin:accounts_invitation_changelist")
         form = InvitationForm(posted(request))
         if not form.is_valid():
             return views.form_page(request, form, "Invite someone", "You get a link to send them.", "Make the link")
         note = form.cleaned_data["note"]
-        return views.page(request, "invitation", f"Invitation for {note}", link=invitations.create(note=note))
+        link = invitations.create(note=note)
+        resubmission.remember(request)
+        return views.page(request, "invitation", f"Invitation for {note}", link=link)

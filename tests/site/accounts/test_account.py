@@ -50,9 +50,9 @@ def test_only_its_owner_revokes_a_token(person):
     ada = person("ada")
     key = tokens.create(user=ada.user, name="laptop")
     path = f"/accounts/tokens/{Token.objects.get().pk}/revoke/"
-    for other, status in [(person("bob"), 404), (person("root", is_staff=True), 404), (person(), 302)]:
+    for other in (person("bob"), person("root", is_staff=True), person()):
         assert "laptop</bdi>" not in other.get("/accounts/tokens/").text
-        assert other.post(path).status_code == status
+        assert "is revoked" not in other.post(path, follow=True).text
     assert tokens.authenticate(key)
     ada.post(path)
     assert tokens.authenticate(key) is None
@@ -60,7 +60,7 @@ def test_only_its_owner_revokes_a_token(person):
 
 def test_tokens_are_limited(person):
     ada = person("ada")
-    pages = [ada.post("/accounts/tokens/", {"name": "one"}) for _ in range(tokens.PER_USER + 1)]
+    pages = [ada.post("/accounts/tokens/", {"name": number}) for number in range(tokens.PER_USER + 1)]
     assert "Revoke one first" in pages[-1].text and Token.objects.count() == tokens.PER_USER
 
 

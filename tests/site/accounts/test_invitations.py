@@ -7,7 +7,7 @@ from django.utils import timezone
 from stegoweb.accounts import first_admin, invitations
 from stegoweb.accounts.models import Invitation
 from stegoweb.jobs.signals import tidying
-from tests.site.accounts.test_signing_in import sign_up, signed_in
+from tests.site.accounts.steps import sign_up, signed_in
 
 
 @pytest.fixture(autouse=True)

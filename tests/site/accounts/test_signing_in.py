@@ -1,37 +1,11 @@
 import os
-import re
-import socket
 import subprocess
 import sys
 
 import pytest
 from django.contrib.auth.models import User
 
-PASSWORD = "tall green lantern"
-
-
-def sign_up(client, name="ada", path="/accounts/signup/", **fields):
-    return client.post(path, {"username": name, "password1": PASSWORD, "password2": PASSWORD, **fields})
-
-
-def sign_in(client, name="ada", password=PASSWORD):
-    return client.post("/accounts/login/", {"login": name, "password": password})
-
-
-def signed_in(client):
-    return client.get("/accounts/").status_code == 200
-
-
-@pytest.fixture
-def mail(settings, mailoutbox):
-    settings.MAIL_ENABLED = True
-    settings.ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*", "password2*"]
-    settings.ACCOUNT_EMAIL_VERIFICATION = "optional"
-    return mailoutbox
-
-
-def link_in(message):
-    return re.search(r"http://testserver(\S+)", message.body)[1]
+from tests.site.accounts.steps import PASSWORD, sign_in, sign_up, signed_in
 
 
 def test_sign_up_out_and_in(guest):
@@ -84,6 +58,16 @@ def test_guessing_a_password_is_cut_off_at_both_doors(person):
     assert not signed_in(guest)
 
 
+def test_a_password_that_the_operator_sets_works_at_once(person, guest):
+    user = person("ada").user
+    pages = [sign_in(guest, name, "a guess") for name in ["ada", "ADA"] * 3]
+    assert "Too many failed" in pages[-1].text
+    user.set_password(PASSWORD)
+    user.save()
+    sign_in(guest)
+    assert signed_in(guest)
+
+
 def test_a_flood_of_sign_ins_gets_our_own_page(guest):
     pages = [guest.post("/accounts/login/") for _ in range(31)]
     assert pages[-1].status_code == 429 and "Too many tries" in pages[-1].text
@@ -101,37 +85,6 @@ def test_no_reset_without_mail(guest):
     assert "Forgot" not in guest.get("/accounts/login/").text
     assert "Email" not in guest.get("/accounts/signup/").text
     assert guest.post("/accounts/password/reset/", {"email": "ada@example.org"}).status_code == 404
-
-
-def test_reset_by_mail(person, mail):
-    sign_up(person(), email="ada@example.org")
-    guest = person()
-    assert "Forgot" in guest.get("/accounts/login/").text
-    assert "Check your mail" in guest.post("/accounts/password/reset/", {"email": "ada@example.org"}, follow=True).text
-    link, new = link_in(mail[-1]), "another long one"
-    done = guest.post(guest.get(link).url, {"password1": new, "password2": new}, follow=True)
-    assert "Your password is changed" in done.text
-    assert "used or out of date" in person().get(link, follow=True).text
-    sign_in(guest, password=new)
-    assert signed_in(guest)
-
-
-def test_a_sign_up_works_while_the_mail_server_is_down(guest, mail, settings):
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    with socket.socket() as deaf:
-        deaf.bind(("127.0.0.1", 0))
-        settings.EMAIL_HOST, settings.EMAIL_PORT = deaf.getsockname()
-        sign_up(guest, email="ada@example.org")
-    assert "could not be sent" in guest.get("/accounts/").text
-
-
-def test_changing_the_address(person, mail):
-    ada = person("ada")
-    page = ada.post("/accounts/email/", {"email": "ada@example.org", "action_add": ""}, follow=True)
-    assert "not confirmed yet" in page.text
-    assert "Is ada@example.org your address?" in ada.get(link_in(mail[-1])).text
-    ada.post(link_in(mail[-1]))
-    assert "ada@example.org" in ada.get("/accounts/").text
 
 
 def test_a_guests_jobs_follow_them(guest):

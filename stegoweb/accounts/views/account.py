@@ -1,0 +1,70 @@
+"""The pages of someone who is signed in: settings, API tokens and leaving."""
+
+from allauth.account.models import EmailAddress
+from allauth.decorators import rate_limit
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.debug import sensitive_post_parameters, sensitive_variables
+from django.views.decorators.http import require_POST
+
+from stegoweb.accounts import people, resubmission, tokens
+from stegoweb.accounts.forms import DeleteForm, KeepForm, TokenForm
+from stegoweb.jobs import services
+
+from . import SignedInRequest, posted
+
+
+@login_required
+def account(request: SignedInRequest) -> HttpResponse:
+    form = KeepForm(posted(request), initial={"days": services.retention_days(request.user) or 0})
+    if form.is_valid():
+        services.set_retention(user=request.user, days=form.cleaned_data["days"])
+        messages.success(request, "Saved.")
+        return redirect("account")
+    context = {
+        "form": form,
+        "mail": settings.MAIL_ENABLED,
+        "confirmed": EmailAddress.objects.get_verified(request.user),
+        "unconfirmed": EmailAddress.objects.get_new(request.user),
+    }
+    return render(request, "accounts/account.html", context)
+
+
+@login_required
+@sensitive_variables()
+def token_list(request: SignedInRequest) -> HttpResponse:
+    if resubmission.is_repeat(request):
+        messages.info(request, "That token is made already. If you did not copy it, revoke it and make another.")
+        return redirect("tokens")
+    form, key = TokenForm(request.user, posted(request)), None
+    if form.is_valid():
+        # Shown in this response alone: a redirect would have to keep it in the session.
+        key = tokens.create(user=request.user, name=form.cleaned_data["name"])
+        resubmission.remember(request)
+        form = TokenForm(request.user)
+    return render(request, "accounts/tokens.html", {"form": form, "key": key, "tokens": request.user.tokens.all()})
+
+
+@login_required
+@require_POST
+def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    revoked, _ = request.user.tokens.filter(pk=pk).delete()
+    messages.success(request, "The token is revoked." if revoked else "That token is gone already.")
+    return redirect("tokens")
+
+
+@sensitive_post_parameters()
+@login_required
+@rate_limit(action="reauthenticate")
+def delete_account(request: SignedInRequest) -> HttpResponse:
+    form = DeleteForm(request.user, posted(request))
+    if not form.is_valid():
+        return render(request, "accounts/delete.html", {"form": form})
+    people.delete(request.user)
+    logout(request)
+    messages.success(request, "Your account and all that it owned are deleted.")
+    return redirect("/")
