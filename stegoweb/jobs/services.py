@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -62,7 +62,7 @@ def hide(
         check.optional_text(opening, "opening", limits.OPENING_CHARACTERS)
         entry, chosen_pool = catalog.choose(method=method, model=model, pool=pool)
         # Short of an opening, a method's class can judge the options as well as its models can.
-        kind = method_class(entry.method)
+        kind = cast(Model, method_class(entry.method))
         check.suit(kind, Options(bits=bits, optimal=optimal, topic=(topic or "").strip() or None), size)
     queue = Queue.CPU if entry.method == "stbs" else Queue.GPU
     job = Job(kind=Kind.HIDE, queue=queue, method=entry.method, model_name=entry.name, label=label, keep=keep)

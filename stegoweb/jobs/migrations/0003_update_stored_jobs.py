@@ -34,6 +34,7 @@ def mark_brief_jobs(apps: Apps, _: object) -> None:
 def queue_pools_by_id(apps: Apps, _: object) -> None:
     pools = apps.get_model("catalog", "Pool").objects
     for job in apps.get_model("jobs", "Job").objects.filter(kind="hide", sealed_input__isnull=False):
+        assert job.sealed_input is not None
         try:
             arguments = unseal(job.sealed_input)
         except InvalidToken:  # The worker tells the owner that the site's key has changed.
