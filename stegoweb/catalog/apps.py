@@ -5,9 +5,9 @@ from django.db.models.signals import post_migrate
 
 
 def _register_builtin(**kwargs: Any) -> None:
-    from . import registry
+    from . import builtin
 
-    registry.register_builtin()
+    builtin.register()
 
 
 class CatalogConfig(AppConfig):

@@ -38,14 +38,15 @@ class LanguageModel(models.Model):
 
     class State(models.TextChoices):
         ENABLED = "enabled"
-        DISABLED = "disabled"
-        RETIRED = "retired"
+        DISABLED = "disabled"  # Nobody can hide with it, but it still reveals.
 
     name = models.SlugField(max_length=60, unique=True)
     method = models.CharField(max_length=8, choices=Method)
     source = models.CharField(max_length=12, choices=Source)
     state = models.CharField(max_length=8, choices=State, default=State.ENABLED)
     is_default = models.BooleanField("default", default=False)
+    # Only ever true of a default. Otherwise the site chose it, and may choose a better one.
+    chosen_by_admin = models.BooleanField(default=False)
     summary = models.CharField(max_length=300, blank=True)
     # `stego.Model.id`. Empty for a pretrained model that no worker has fetched yet.
     digest = models.CharField("id of the file", max_length=128, blank=True, db_index=True)
@@ -69,6 +70,11 @@ class LanguageModel(models.Model):
     @property
     def installed(self) -> bool:
         return bool(self.digest)
+
+
+def lock_catalog() -> None:
+    """Makes changes to the list of models take turns, until the caller's transaction ends."""
+    list(LanguageModel.objects.select_for_update().order_by("pk").values_list("pk"))
 
 
 class Pool(models.Model):

@@ -13,8 +13,9 @@ from stego.text.canonical import canonical, tidy
 
 from .models import POOL_STRINGS, START_CHARACTERS, Pool, Start
 
-# In prose, a space follows a comma.
-_COLUMNS = re.compile(r"""\t|[,;](?![\s"']|$)""")
+# A spreadsheet saves an empty column as a separator, with or without a pair of quotes after it.
+_EMPTY_COLUMNS = re.compile(r"""(?:[,;\t]""|[,;\s])+$""")
+_QUOTED_CELLS = re.compile(r'''"[^"]*"[,;]\s*".*"''')
 
 
 def clean(text: str, model: stego.Model) -> str:
@@ -36,7 +37,7 @@ def parse(listing: str, model: stego.Model) -> tuple[list[str], list[str]]:
     texts, complaints = [], []
     for number, line in lines:
         try:
-            if _COLUMNS.search(line):
+            if _has_columns(line):
                 raise stego.InputError("This looks like several columns. Keep only the one with the strings.")
             texts.append(clean(line, model))
         except stego.InputError as error:
@@ -47,10 +48,23 @@ def parse(listing: str, model: stego.Model) -> tuple[list[str], list[str]]:
 def _cell(line: str) -> str:
     """A spreadsheet saves empty columns as separators, and may put a cell in quotes."""
     line = tidy(line[: 10 * START_CHARACTERS]).strip()
-    bare = line.rstrip(",; \t")
+    bare = _EMPTY_COLUMNS.sub("", line)
     if len(bare) > 1 and bare[0] == bare[-1] == '"' and '"' not in bare[1:-1].replace('""', ""):
         return next(csv.reader([bare]))[0].strip()
     return bare
+
+
+def _has_columns(line: str) -> bool:
+    """In prose, a comma or semicolon is followed by a space, or by a quotation mark that closes."""
+    if "\t" in line or _QUOTED_CELLS.fullmatch(line):
+        return True
+    for separator in re.finditer(r"[,;](?=\S)", line):
+        before, after = line[: separator.start()], line[separator.end() :]
+        closes_double = after[0] == '"' and before.count('"') % 2 == 1
+        closes_single = after[0] == "'" and not after[1:2].isalnum()
+        if not (closes_double or closes_single):
+            return True
+    return False
 
 
 def new_in(pool: Pool, texts: Iterable[str]) -> list[str]:
@@ -69,7 +83,8 @@ def room_in(pool: Pool) -> int:
 @transaction.atomic
 def add(pool: Pool, texts: Iterable[str], most: int = POOL_STRINGS) -> int:
     """Returns how many were new, and fitted."""
-    Pool.objects.select_for_update().get(pk=pool.pk)
+    if not Pool.objects.select_for_update().filter(pk=pool.pk):
+        raise stego.InputError("The pool has been deleted.")
     fresh = new_in(pool, texts)[: min(most, room_in(pool))]
     Start.objects.bulk_create(Start(pool=pool, text=text) for text in fresh)
     return len(fresh)

@@ -10,39 +10,16 @@ from django.db import transaction
 
 import stego
 
-from . import files
-from .models import POOL_STRINGS, START_CHARACTERS, LanguageModel, Method, Pool, Start
+from . import defaults, files
+from .models import POOL_STRINGS, START_CHARACTERS, LanguageModel, Method, Pool, Start, StoredFile, lock_catalog
 
 Source, State = LanguageModel.Source, LanguageModel.State
 
 OWN_POOL = "Standard"
-# For the hide form's estimate, until a worker has fetched the model and read its own figure.
-PRETRAINED_CHARACTERS_PER_BYTE = 13.0
 
 
 def local_path(entry: LanguageModel) -> Path:
     return Path(settings.DATA_DIR) / "models" / f"{entry.digest}.safetensors"
-
-
-def register_builtin() -> None:
-    """List the library's own models. The first of each method starts as its default."""
-    for info in stego.list_models():
-        first = not LanguageModel.objects.filter(method=info.method).exists()
-        pretrained = info.method == Method.LLM
-        entry, _ = LanguageModel.objects.get_or_create(
-            name=info.name,
-            defaults={
-                "method": info.method,
-                "source": Source.PRETRAINED if pretrained else Source.BUNDLED,
-                "state": State.ENABLED if first else State.DISABLED,
-                "is_default": first,
-                "summary": info.summary,
-                "size": info.size,
-                "characters_per_byte": PRETRAINED_CHARACTERS_PER_BYTE,
-            },
-        )
-        if info.installed and not pretrained:
-            describe(entry, stego.load_model(info.name))
 
 
 @transaction.atomic
@@ -54,11 +31,23 @@ def describe(entry: LanguageModel, model: stego.Model) -> None:
         "about": _plain(model.about),
         "characters_per_byte": model.characters_per_byte,
     }
-    changed = LanguageModel.objects.filter(pk=entry.pk).exclude(digest=model.id).update(**figures)
+    lock_catalog()
     entry.refresh_from_db()
-    if changed and model.starts and model.method != Method.LLM:
+    if entry.digest == model.id:
+        return
+    just_installed = not entry.installed
+    LanguageModel.objects.filter(pk=entry.pk).update(**figures)
+    entry.refresh_from_db()
+    if model.method != Method.LLM:
+        _copy_starts(entry, model)
+    elif just_installed and entry.source == Source.PRETRAINED:
+        defaults.welcome(entry)
+
+
+def _copy_starts(entry: LanguageModel, model: stego.Model) -> None:
+    texts = [text for text in model.starts[:POOL_STRINGS] if len(text) <= START_CHARACTERS and text.isprintable()]
+    if texts:
         pool, _ = Pool.objects.get_or_create(model=entry, name=OWN_POOL)
-        texts = [text for text in model.starts[:POOL_STRINGS] if len(text) <= START_CHARACTERS and text.isprintable()]
         Start.objects.bulk_create((Start(pool=pool, text=text) for text in texts), ignore_conflicts=True)
 
 
@@ -81,6 +70,7 @@ def add(*, path: Path, name: str, source: str) -> LanguageModel:
     """Validate a model file and keep it. The file holds only numbers and text, and none of it is executed."""
     model = stego.load_model(path)
     with transaction.atomic(), path.open("rb") as stream:
+        lock_catalog()
         check_name(name)
         if twin := LanguageModel.objects.filter(digest=model.id).first():
             raise stego.ModelError(f"This site already has that model, as “{twin.name}”.")
@@ -91,42 +81,46 @@ def add(*, path: Path, name: str, source: str) -> LanguageModel:
             characters_per_byte=model.characters_per_byte,
             file=files.store(f"{name}.safetensors", stream),
         )
-        _keep_a_default(entry.method)
+        defaults.settle(entry.method)
         describe(entry, model)
     return entry
 
 
 @transaction.atomic
 def enable(entry: LanguageModel) -> None:
+    lock_catalog()
     LanguageModel.objects.filter(pk=entry.pk).update(state=State.ENABLED)
-    _keep_a_default(entry.method)
+    defaults.settle(entry.method)
 
 
 @transaction.atomic
-def make_default(entry: LanguageModel) -> None:
-    LanguageModel.objects.filter(method=entry.method).update(is_default=False)
-    LanguageModel.objects.filter(pk=entry.pk).update(is_default=True, state=State.ENABLED)
-
-
-@transaction.atomic
-def retire(entry: LanguageModel) -> None:
+def disable(entry: LanguageModel) -> None:
     """Stop offering a model. It goes on revealing, and another of its method becomes the default."""
-    LanguageModel.objects.filter(pk=entry.pk).update(state=State.RETIRED, is_default=False)
-    _keep_a_default(entry.method)
+    lock_catalog()
+    row = LanguageModel.objects.filter(pk=entry.pk)
+    row.update(state=State.DISABLED, is_default=False, chosen_by_admin=False)
+    defaults.settle(entry.method)
 
 
-def _keep_a_default(method: str) -> None:
-    rest = LanguageModel.objects.filter(method=method, state=State.ENABLED)
-    if heir := rest.order_by("-is_default", "pk").first():
-        make_default(heir)
+def why_kept(entry: LanguageModel) -> str | None:
+    """Why the model cannot be deleted, or None if it can."""
+    if entry.file_id is None:
+        return "It comes with stegoweb, so texts from anywhere may need it."
+    if entry.uses:
+        return "It has been used here, and may be the only way to read those texts."
+    return None
 
 
 @transaction.atomic
 def delete(entry: LanguageModel) -> None:
-    entry = LanguageModel.objects.select_for_update().get(pk=entry.pk)
-    if entry.file is None or entry.uses:
-        raise stego.InputError(f"“{entry.name}” cannot be deleted, since texts may depend on it. Retire it instead.")
-    local_path(entry).unlink(missing_ok=True)
-    entry.delete()
-    entry.file.delete()
-    _keep_a_default(entry.method)
+    lock_catalog()
+    current = LanguageModel.objects.filter(pk=entry.pk).first()
+    if current is None:
+        return
+    if reason := why_kept(current):
+        raise stego.InputError(f"“{entry.name}” cannot be deleted. {reason}")
+    local_path(current).unlink(missing_ok=True)
+    file = StoredFile.objects.get(model=current)
+    current.delete()
+    file.delete()
+    defaults.settle(current.method)

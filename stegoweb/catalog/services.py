@@ -32,7 +32,7 @@ def offered_models() -> QuerySet[LanguageModel]:
 def choose(
     *, method: str | None = None, model: str | None = None, pool: str | None = None
 ) -> tuple[LanguageModel, Pool | None]:
-    """The model and the pool that these names mean. What is left out takes its default."""
+    """The model and the pool that these names mean. The model has a default, and the pool has none."""
     entries = offered_models()
     if model:
         entry = entries.filter(name=model).first() if model.isprintable() else None
@@ -44,7 +44,7 @@ def choose(
         entry = (entries.filter(method=method) if method else entries.order_by(*_CHEAPEST_FIRST)).first()
         if entry is None:
             raise stego.InputError("This site offers no model for that method. Choose another.", field="method")
-    chosen = next((each for each in entry.pools.all() if not pool or each.name == pool), None)
+    chosen = next((each for each in entry.pools.all() if each.name == pool), None)
     if pool and chosen is None:
         raise stego.InputError(f"“{entry.name}” offers no such pool. Choose another.", field="pool")
     return entry, chosen
@@ -82,7 +82,7 @@ def by_digest(digest: str) -> LanguageModel | None:
 
 
 def pool_mapping(pool: Pool | None) -> dict[str, float] | None:
-    """Start strings and their priorities. None means the model's own, also for a pool emptied since it was chosen."""
+    """A pool's enabled strings and their priorities, as `stego.hide` takes them."""
     if pool is None:
         return None
     now = timezone.now()
@@ -90,7 +90,9 @@ def pool_mapping(pool: Pool | None) -> dict[str, float] | None:
     # Most strings have never been used, and they share one priority.
     mapping = dict.fromkeys(starts.values_list("text", flat=True), stego.pools.priority(0, 0))
     mapping.update((start.text, start.priority(now)) for start in starts.filter(used_at__isnull=False))
-    return mapping or None
+    if not mapping:
+        raise stego.InputError("That pool has no strings in use any more. Choose another.", field="pool")
+    return mapping
 
 
 @transaction.atomic

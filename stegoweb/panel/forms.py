@@ -12,6 +12,7 @@ import stego
 from stego import limits
 from stegoweb.catalog import registry
 from stegoweb.catalog.models import POOL_STRINGS, LanguageModel
+from stegoweb.jobs.models import Job
 
 from . import orders
 
@@ -60,8 +61,6 @@ class NameField(forms.CharField):
             registry.check_name(value)
         except stego.InputError as error:
             raise forms.ValidationError(str(error)) from None
-        if orders.is_training(value):
-            raise forms.ValidationError(f"A model called “{value}” is being trained. Choose another name.")
 
 
 class CorpusForm(forms.Form):
@@ -103,6 +102,14 @@ class TrainForm(CorpusForm):
     method = forms.ChoiceField(choices=METHODS)
     preset = forms.ChoiceField(choices=PRESETS, help_text="For CLLS only.")
 
+    def save(self) -> Job | None:
+        """None if the name is taken by another training, which the form then explains."""
+        try:
+            return orders.train(**self.cleaned_data)
+        except stego.InputError as error:
+            self.add_error("name", str(error))
+            return None
+
 
 class FillForm(CorpusForm):
     field_order = ["uploads", "nltk"]
@@ -133,7 +140,9 @@ class ImportForm(forms.Form):
             with path.open("wb") as stream:
                 stream.writelines(self.cleaned_data["file"].chunks())
             try:
+                orders.check_not_training(self.cleaned_data["name"])
                 return registry.add(path=path, name=self.cleaned_data["name"], source=LanguageModel.Source.IMPORTED)
             except stego.StegoError as error:
-                self.add_error("file", str(error).replace(str(path), self.cleaned_data["file"].name))
+                field = "name" if error.field == "name" else "file"
+                self.add_error(field, str(error).replace(str(path), self.cleaned_data["file"].name))
                 return None

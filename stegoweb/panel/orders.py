@@ -1,14 +1,19 @@
-"""Starting the admins' long tasks, and clearing up after them."""
+"""Starting the admins' long tasks, and clearing up after them.
 
+These jobs belong to the site and have no owner, so nothing that befalls an admin's account stops them.
+"""
+
+import hashlib
+import json
 from collections.abc import Callable
 from typing import Any
 
-from django.contrib.auth.models import User
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
+import stego
 from stegoweb.catalog import builds, files
-from stegoweb.catalog.models import Pool, StoredFile
+from stegoweb.catalog.models import Pool, StoredFile, lock_catalog
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, JobQuerySet, Kind
 from stegoweb.jobs.owners import Owner
@@ -21,25 +26,56 @@ def runs() -> JobQuerySet:
     return Job.objects.filter(kind=Kind.WORK).order_by("-created_at")
 
 
-def is_training(name: str) -> bool:
-    return runs().open().filter(label=f"Train {name}").exists()
-
-
-def train(*, user: User, name: str, method: str, preset: str, corpus: Corpus) -> Job:
-    return _start_on(corpus, user, builds.train, f"Train {name}", name=name, method=method, preset=preset)
-
-
-def fill(*, user: User, pool: Pool, count: int, corpus: Corpus) -> Job:
-    return _start_on(corpus, user, builds.fill, f"Fill {pool.name} of {pool.model}", pool_id=pool.pk, count=count)
+def check_not_training(name: str) -> None:
+    if runs().open().filter(label=f"Train {name}").exists():
+        raise stego.InputError(f"A model called “{name}” is being trained. Choose another name.", field="name")
 
 
 @transaction.atomic
-def _start_on(corpus: Corpus, user: User, work: Callable[..., dict[str, Any]], label: str, **arguments: Any) -> Job:
+def train(*, name: str, method: str, preset: str, corpus: Corpus) -> Job:
+    arguments = {"name": name, "method": method, "preset": preset}
+    if job := _under_way(corpus, arguments):
+        return job
+    check_not_training(name)
+    return _start(builds.train, f"Train {name}", corpus, arguments)
+
+
+@transaction.atomic
+def fill(*, pool: Pool, count: int, corpus: Corpus) -> Job:
+    arguments = {"pool_id": pool.pk, "count": count}
+    if job := _under_way(corpus, arguments):
+        return job
+    return _start(builds.fill, f"Fill {pool.name} of {pool.model}", corpus, arguments)
+
+
+def _under_way(corpus: Corpus, arguments: dict[str, Any]) -> Job | None:
+    """The job of this very order, if its form was sent twice. The lock makes the second wait for the first."""
+    fingerprint = _fingerprint(corpus, arguments)
+    lock_catalog()
+    return runs().open().filter(figures__order=fingerprint).first()
+
+
+def _start(work: Callable[..., dict[str, Any]], label: str, corpus: Corpus, arguments: dict[str, Any]) -> Job:
     ids = [] if isinstance(corpus, str) else [files.store(str(upload.name), upload).pk for upload in corpus]
-    arguments["corpus"] = ids or corpus
-    job = services.start_work(owner=Owner(user=user), work=work, label=label, arguments=arguments)
+    job = services.start_work(owner=Owner(), work=work, label=label, arguments={**arguments, "corpus": ids or corpus})
     StoredFile.objects.filter(pk__in=ids).update(job_id=job.id)
+    # The job's results take the fingerprint's place when it succeeds.
+    job.figures = {"order": _fingerprint(corpus, arguments)}
+    job.save(update_fields=["figures"])
     return job
+
+
+def _fingerprint(corpus: Corpus, arguments: dict[str, Any]) -> str:
+    contents = corpus if isinstance(corpus, str) else [_digest(upload) for upload in corpus]
+    return hashlib.sha256(json.dumps([contents, arguments]).encode()).hexdigest()
+
+
+def _digest(upload: UploadedFile) -> str:
+    digest = hashlib.sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
+    upload.seek(0)
+    return digest.hexdigest()
 
 
 def drop_corpus(*, job: Job, **_: Any) -> None:

@@ -10,10 +10,14 @@ from stego.text.canonical import canonical
 from stegoweb.catalog import pools, services
 from stegoweb.catalog.models import POOL_STRINGS, LanguageModel, Method, Pool, Start
 
+from .stale import EditForm
+
 COMPLAINTS_SHOWN = 20
 
 
-class PoolForm(forms.ModelForm):
+class PoolForm(EditForm):
+    guarded = ("name", "enabled")
+
     strings = forms.CharField(
         label="Add start strings",
         required=False,
@@ -44,6 +48,7 @@ class PoolForm(forms.ModelForm):
             raise forms.ValidationError(f"This is not a text file. {advice}") from None
 
     def clean(self) -> None:
+        super().clean()
         data = self.cleaned_data
         entry = self.instance.model if self.instance.pk else data.get("model")
         if entry is None:
@@ -66,7 +71,9 @@ class PoolForm(forms.ModelForm):
             self.add_error("strings", complaint)
 
 
-class StartForm(forms.ModelForm):
+class StartForm(EditForm):
+    guarded = ("text", "enabled")
+
     class Meta:
         model = Start
         fields = ["text", "enabled"]
@@ -78,7 +85,7 @@ class StartForm(forms.ModelForm):
 
     def clean_text(self) -> str:
         start, text = self.instance, self.cleaned_data["text"]
-        if text == start.text:
+        if text == start.text or "text" not in self.changed_data:
             return text
         try:
             text = pools.clean(text, services.load(start.pool.model))

@@ -5,11 +5,13 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from stegoweb.accounts.views import SignedInRequest, posted
+from stegoweb.accounts.views import posted
 from stegoweb.catalog.models import LanguageModel
+from stegoweb.catalog.services import offered_models
 from stegoweb.jobs import status
 from stegoweb.jobs.models import Worker
 
@@ -27,6 +29,17 @@ def form_page(request: HttpRequest, form: forms.BaseForm, title: str, lede: str,
     return page(request, "form", title, form=form, lede=lede, button=button)
 
 
+def confirmed(request: HttpRequest) -> bool:
+    return "confirmed" in request.POST
+
+
+def confirmation(request: HttpRequest, question: str, warning: str, button: str, *, back: str) -> HttpResponse:
+    """Asks first. Its button sends the same action to the same address again, confirmed."""
+    names = ("action", "select_across", ACTION_CHECKBOX_NAME)
+    fields = [(name, value) for name in names for value in request.POST.getlist(name)]
+    return page(request, "confirm", question, lede=warning, button=button, fields=fields, back=back)
+
+
 def overview(request: HttpRequest) -> HttpResponse:
     return page(
         request,
@@ -35,6 +48,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         queues=status.queue_reports(),
         workers=Worker.objects.alive().order_by("name"),
         runs=orders.runs().open(),
+        can_hide=offered_models().exists(),
     )
 
 
@@ -42,10 +56,10 @@ def training(request: HttpRequest) -> HttpResponse:
     return page(request, "training", "Training", runs=orders.runs()[:RUNS_SHOWN])
 
 
-def train(request: SignedInRequest) -> HttpResponse:
+def train(request: HttpRequest) -> HttpResponse:
     form = TrainForm(posted(request), request.FILES or None)
-    if form.is_valid():
-        return redirect("admin:training_run", orders.train(user=request.user, **form.cleaned_data).id)
+    if form.is_valid() and (job := form.save()):
+        return redirect("admin:training_run", job.id)
     lede = "Covers will sound like the corpus and can repeat its phrases, so use nothing private."
     return form_page(request, form, "Train a model", lede, "Start training")
 

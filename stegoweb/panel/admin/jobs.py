@@ -4,9 +4,11 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
 
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, Kind
+from stegoweb.panel import views
 
 from .base import Listing, badge, local_time
 
@@ -68,8 +70,13 @@ class JobListing(Listing):
         return f"{job.worker} ({job.device})" if job.worker else None
 
     @admin.action(description="Cancel")
-    def cancel(self, request: HttpRequest, jobs: Any) -> None:
+    def cancel(self, request: HttpRequest, jobs: Any) -> HttpResponse | None:
         waiting = list(jobs.open())
+        if waiting and not views.confirmed(request):
+            question = f"Cancel {len(waiting):,} job{pluralize(len(waiting))}?"
+            warning = "The work so far will be lost. Jobs that have ended are left as they are."
+            return views.confirmation(request, question, warning, "Cancel the jobs", back=request.get_full_path())
         for job in waiting:
             services.cancel(job=job)
         messages.success(request, f"Cancelled {len(waiting):,}.")
+        return None

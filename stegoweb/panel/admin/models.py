@@ -4,14 +4,15 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern
+from django.urls import URLPattern, reverse
 from django.utils.decorators import method_decorator
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 import stego
-from stegoweb.accounts.views import SignedInRequest, posted
-from stegoweb.catalog import files, registry
+from stegoweb.accounts.views import posted
+from stegoweb.catalog import defaults, files, registry, services
+from stegoweb.catalog.downloads import is_here
 from stegoweb.catalog.models import LanguageModel
 from stegoweb.jobs import downloads
 from stegoweb.jobs.models import Job
@@ -23,13 +24,40 @@ from .pools import with_counts
 
 CHANGES = {
     "enable": (registry.enable, "{} is on the hide form."),
-    "default": (registry.make_default, "{} is now the default of its method."),
-    "retire": (registry.retire, "{} is retired. Its texts still reveal."),
+    "disable": (registry.disable, "{} is off the hide form. Its texts still reveal."),
+    "default": (defaults.choose, "{} is the default of its method until an admin changes that."),
+    "release": (defaults.release, "The site now chooses the default of this method."),
 }
 
 
+def _page_url(entry: LanguageModel) -> str:
+    return reverse("admin:catalog_languagemodel_change", args=[entry.pk])
+
+
 def _to_page(entry: LanguageModel) -> HttpResponse:
-    return redirect("admin:catalog_languagemodel_change", entry.pk)
+    return redirect(_page_url(entry))
+
+
+def _is_gone(request: HttpRequest) -> HttpResponse:
+    messages.warning(request, "That model has been deleted.")
+    return redirect("admin:catalog_languagemodel_changelist")
+
+
+def _why_kept(entry: LanguageModel) -> str | None:
+    if reason := registry.why_kept(entry):
+        return reason
+    return "A job is using it just now." if Job.objects.open().filter(model_name=entry.name).exists() else None
+
+
+def _warning_if_last(entry: LanguageModel) -> str | None:
+    """What people lose with this model, if no other can take its place."""
+    others = services.offered_models().exclude(pk=entry.pk)
+    if entry.state != LanguageModel.State.ENABLED or others.filter(method=entry.method).exists():
+        return None
+    if others.exists():
+        method = entry.get_method_display()
+        return f"It is the last enabled {method} model. Nobody will be able to hide with that method."
+    return "It is the last enabled model on this site. Nobody will be able to hide anything."
 
 
 @admin.register(LanguageModel)
@@ -67,10 +95,20 @@ class ModelListing(Listing):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         entry = self.get_object(request, object_id)
         if entry is None:
-            raise Http404
-        figures = {"size": self.file_size(entry), "held_out": self.held_out(entry), "detected": self.detected(entry)}
-        pools = with_counts(entry.pools.all())
-        return views.page(request, "model", entry.name, entry=entry, status=self.status(entry), pools=pools, **figures)
+            return _is_gone(request)
+        return views.page(
+            request,
+            "model",
+            entry.name,
+            entry=entry,
+            status=self.status(entry),
+            size=self.file_size(entry),
+            held_out=self.held_out(entry),
+            detected=self.detected(entry),
+            pools=with_counts(entry.pools.all()),
+            why_kept=_why_kept(entry),
+            missing=not (entry.installed and is_here(entry)),
+        )
 
     def import_view(self, request: HttpRequest) -> HttpResponse:
         form = ImportForm(posted(request), request.FILES or None)
@@ -88,25 +126,32 @@ class ModelListing(Listing):
         return StreamingHttpResponse(files.download(file), content_type="application/octet-stream", headers=headers)
 
     @method_decorator(require_POST)
-    def act(self, request: SignedInRequest, pk: int, action: str) -> HttpResponse:
-        entry = get_object_or_404(LanguageModel, pk=pk)
+    def act(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:
+        entry = self.get_object(request, str(pk))
+        if entry is None:
+            return _is_gone(request)
         if action == "install" and entry.source == LanguageModel.Source.PRETRAINED:
             return redirect("admin:training_run", downloads.queue(entry).id)
         if action == "delete":
             return self._delete(request, entry)
         if action not in CHANGES:
             raise Http404
+        if action == "disable" and (warning := _warning_if_last(entry)) and not views.confirmed(request):
+            return views.confirmation(request, f"Disable {entry}?", warning, "Disable", back=_page_url(entry))
         change, message = CHANGES[action]
         change(entry)
         messages.success(request, message.format(entry))
         return _to_page(entry)
 
+    @transaction.atomic
     def _delete(self, request: HttpRequest, entry: LanguageModel) -> HttpResponse:
         try:
-            with transaction.atomic():
-                if Job.objects.open().filter(model_name=entry.name).exists():
-                    raise stego.InputError(f"A job is using “{entry}” just now. Retire it instead.")
-                registry.delete(entry)
+            if reason := _why_kept(entry):
+                raise stego.InputError(f"“{entry}” cannot be deleted. {reason}")
+            if not views.confirmed(request):
+                warning = f"Its file and its pools go for good. {_warning_if_last(entry) or ''}"
+                return views.confirmation(request, f"Delete {entry}?", warning, "Delete", back=_page_url(entry))
+            registry.delete(entry)
         except stego.InputError as error:
             messages.error(request, str(error))
             return _to_page(entry)

@@ -2,20 +2,20 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.humanize.templatetags.humanize import intcomma
+from django.db import transaction
 from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, reverse
-from django.utils import timezone
 from django.utils.html import format_html
 
-from stegoweb.accounts.views import SignedInRequest, posted
+from stegoweb.accounts.views import posted
 from stegoweb.catalog import pools
-from stegoweb.catalog.models import Pool, Start
+from stegoweb.catalog.models import Pool, lock_catalog
 from stegoweb.panel import orders, views
 from stegoweb.panel.forms import FillForm
-from stegoweb.panel.pool_forms import PoolForm, StartForm, StartFormSet
+from stegoweb.panel.pool_forms import PoolForm
 
 from .base import Listing, badge
 
@@ -28,9 +28,14 @@ def strings_url(pool: Pool) -> str:
     return reverse("admin:catalog_start_changelist", query={"pool": pool.pk})
 
 
+def pool_is_gone(request: HttpRequest) -> HttpResponse:
+    messages.warning(request, "That pool has been deleted.")
+    return redirect("admin:catalog_pool_changelist")
+
+
 @admin.register(Pool)
 class PoolListing(Listing):
-    lede = "A cover opens with a string from a pool. No edit here can break a text that has been sent."
+    lede = "A hide may take its first words from a pool. No edit here can break a text that has been sent."
     warning = "Its strings and their counts go with it. Texts that began with them still reveal."
     form = PoolForm
     list_display = ["link", "model", "status", "strings", "uses"]
@@ -60,8 +65,22 @@ class PoolListing(Listing):
         # A pool stays with the model that its strings were checked against.
         return [*([] if obj else ["model"]), "name", "enabled", "strings", "upload"]
 
+    def changeform_view(self, request: HttpRequest, object_id: str | None = None, *args: Any, **kwargs: Any) -> Any:
+        if object_id and self.get_object(request, object_id) is None:
+            return pool_is_gone(request)
+        if request.method != "POST":
+            return super().changeform_view(request, object_id, *args, **kwargs)
+        with transaction.atomic():
+            lock_catalog()  # Otherwise two forms sent at once could both find a name free.
+            return super().changeform_view(request, object_id, *args, **kwargs)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
+        if self.get_object(request, object_id) is None:
+            return pool_is_gone(request)
+        return super().delete_view(request, object_id, extra_context)
+
     def save_model(self, request: HttpRequest, obj: Pool, form: Any, change: bool) -> None:
-        obj.save()
+        obj.save(update_fields=form.edited() if change else None)
         texts = form.cleaned_data["strings"]
         added = pools.add(obj, texts)
         repeats = f" {len(texts) - added:,} repeated." if added < len(texts) else ""
@@ -76,63 +95,12 @@ class PoolListing(Listing):
     def get_urls(self) -> list[URLPattern]:
         return [self.route("<int:pk>/fill/", self.fill_view, "fill_pool"), *super().get_urls()]
 
-    def fill_view(self, request: SignedInRequest, pk: int) -> HttpResponse:
-        pool, form = get_object_or_404(Pool, pk=pk), FillForm(posted(request), request.FILES or None)
+    def fill_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        pool = self.get_object(request, str(pk))
+        if pool is None:
+            return pool_is_gone(request)
+        form = FillForm(posted(request), request.FILES or None)
         if form.is_valid():
-            return redirect("admin:training_run", orders.fill(user=request.user, pool=pool, **form.cleaned_data).id)
+            return redirect("admin:training_run", orders.fill(pool=pool, **form.cleaned_data).id)
         lede = f"Adds beginnings of the corpus's sentences that {pool.model} can use."
         return views.form_page(request, form, f"Fill {pool} from a corpus", lede, "Fill the pool")
-
-
-@admin.register(Start)
-class StartListing(Listing):
-    """One pool's strings, edited in place."""
-
-    allows = ("change",)
-    actions = ["enable", "disable", "remove"]
-    form = StartForm
-    change_list_template = "panel/starts.html"
-    list_display = ["text", "enabled", "uses", "priority"]
-    list_display_links = None
-    list_editable = ["text", "enabled"]
-    # A longer page would send more fields than Django accepts.
-    list_max_show_all = 200
-    search_fields = ["text"]
-    ordering = ["-uses", "-pk"]
-
-    @admin.display
-    def priority(self, start: Start) -> str:
-        return f"{start.priority(timezone.now()):.2f}"
-
-    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        return lookup == "pool"
-
-    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        pk = request.GET.get("pool", "")
-        if not pk.isdecimal():
-            return redirect("admin:catalog_pool_changelist")
-        pool = get_object_or_404(Pool, pk=pk[:18])
-        lede = f"A pool of the model {pool.model}. A string's priority drops with each use, and slowly recovers."
-        return super().changelist_view(request, {"title": pool.name, "lede": lede, "pool": pool})
-
-    def get_changelist_form(self, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().get_changelist_form(request, form=StartForm, **kwargs)
-
-    def get_changelist_formset(self, request: HttpRequest, **kwargs: Any) -> Any:
-        return super().get_changelist_formset(request, formset=StartFormSet, **kwargs)
-
-    def save_model(self, request: HttpRequest, obj: Start, form: Any, change: bool) -> None:
-        # Not the counts, which a job may have raised since the row was read.
-        obj.save(update_fields=["text", "enabled"])
-
-    @admin.action(description="Enable")
-    def enable(self, request: HttpRequest, starts: QuerySet[Start]) -> None:
-        messages.success(request, f"Enabled {starts.update(enabled=True):,}.")
-
-    @admin.action(description="Disable")
-    def disable(self, request: HttpRequest, starts: QuerySet[Start]) -> None:
-        messages.success(request, f"Disabled {starts.update(enabled=False):,}.")
-
-    @admin.action(description="Delete")
-    def remove(self, request: HttpRequest, starts: QuerySet[Start]) -> None:
-        messages.success(request, f"Deleted {starts.delete()[0]:,}.")

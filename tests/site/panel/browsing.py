@@ -34,4 +34,4 @@ def train(page, name, text, *, method="clls", preset="tiny"):
     page.get_by_label("Method").select_option(method)
     page.get_by_label("Preset").select_option(preset)
     page.get_by_label("Text files").set_input_files({"name": f"{name}.txt", "mimeType": "text/plain", "buffer": text})
-    press(page, "Start training")
+    page.get_by_role("button", name="Start training").dblclick()

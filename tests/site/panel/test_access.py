@@ -36,13 +36,13 @@ def private(ada):
 def every_path(admin, ada, private, village):
     """Each of the panel's routes, pointing at a real row."""
     invitations.create(note="Bob")
-    pool, run = village.pools.get(), orders.fill(user=admin.user, pool=village.pools.get(), count=1, corpus="nltk:abc")
+    pool, run = village.pools.get(), orders.fill(pool=village.pools.get(), count=1, corpus="nltk:abc")
     rows = {"languagemodel": village, "pool": pool, "start": pool.starts.first(), "job": private, "user": ada.user}
     rows["invitation"] = Invitation.objects.get()
     paths = []
     for route in routes(django_admin.site.get_urls()):
         row = next((row for name, row in rows.items() if f"/{name}/" in route), run)
-        paths.append(re.sub("<.*?>", str(row.pk), route.replace("<slug:action>", "retire")))
+        paths.append(re.sub("<.*?>", str(row.pk), route.replace("<slug:action>", "disable")))
     assert len(paths) > 40
     return [*paths, f"/admin/catalog/start/?pool={pool.pk}"]
 
@@ -74,7 +74,10 @@ def test_staff_see_that_a_job_failed_but_cannot_probe_it(admin, private):
 
 
 def test_staff_can_cancel_a_job(admin, private):
-    admin.post("/admin/jobs/job/", {"action": "cancel", "index": 0, "_selected_action": private.id})
+    chosen = {"action": "cancel", "_selected_action": private.id}
+    assert "Cancel 1 job?" in admin.post("/admin/jobs/job/", {**chosen, "index": 0}).text
+    assert Job.objects.get().state == "queued"
+    admin.post("/admin/jobs/job/", {**chosen, "confirmed": "yes"})
     assert Job.objects.get().state == "cancelled"
 
 

@@ -43,7 +43,7 @@ def invite(admin):
     return admin.get_by_label("Invitation link").input_value()
 
 
-def test_from_the_first_admin_to_a_retired_model(tmp_path, new_page):
+def test_from_the_first_admin_to_a_disabled_model(tmp_path, new_page):
     admin, ada = new_page(), new_page()
     with harness.Site(tmp_path, STEGOWEB_SIGNUP="off", STEGOWEB_GUESTS="off") as site:
         become_admin(admin, site)
@@ -66,8 +66,8 @@ def test_from_the_first_admin_to_a_retired_model(tmp_path, new_page):
         admin.goto(model_page)
         expect(admin.get_by_text("1 string, 1 use")).to_be_visible()
         expect(admin.get_by_role("button", name="Delete")).to_have_count(0)
-        press(admin, "Retire")
-        expect(admin.get_by_text("village is retired")).to_be_visible()
+        press(admin, "Disable")
+        expect(admin.get_by_text("village is off the hide form")).to_be_visible()
 
         ada.goto(site.url)
         assert "village" not in ada.content()

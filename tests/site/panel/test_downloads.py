@@ -57,7 +57,7 @@ def test_a_reveal_never_downloads(guest, finish, lost, attempts):
 @pytest.mark.parametrize("choice", [{"method": "llm"}, {"model": "smollm2-135m"}])
 def test_a_reveal_that_needs_a_missing_model_says_so(guest, finish, lost, attempts, choice):
     job = services.reveal(owner=Owner(guest="ada"), text="Some text.", passphrase=PASSPHRASE, **choice)
-    assert "is not installed" in finish(job).error
+    assert "is not installed" in status.snapshot(finish(job))["error"]
     assert attempts == []
 
 

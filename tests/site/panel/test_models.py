@@ -13,45 +13,77 @@ from stegoweb.jobs.models import Job
 from tests.site.accounts.test_account import streamed
 
 MODELS = "/admin/catalog/languagemodel/"
+PASSPHRASE = "plum river lantern"
 
 
-def act(admin, entry, action):
-    return admin.post(f"{MODELS}{entry.pk}/do/{action}/", follow=True)
+def act(admin, entry, action, **fields):
+    return admin.post(f"{MODELS}{entry.pk}/do/{action}/", fields, follow=True)
+
+
+def leave_enabled(*entries):
+    for other in LanguageModel.objects.exclude(pk__in=[entry.pk for entry in entries]):
+        registry.disable(other)
 
 
 def upload(admin, data, name="Sent to me.safetensors"):
     return admin.post(f"{MODELS}import/", {"file": SimpleUploadedFile(name, data)}, follow=True)
 
 
-def test_a_retired_model_leaves_the_form_and_still_reveals(admin, guest, village, finish):
+def test_a_disabled_model_leaves_the_form_and_still_reveals(admin, guest, village, finish):
     act(admin, village, "default")
     job = finish(guest.hide("Under the third step.", method="stbs"))
     assert job.model_name == "village"
     assert "cannot be deleted" in act(admin, village, "delete").text
-    act(admin, village, "retire")
+    act(admin, village, "disable")
     assert "village" not in guest.get("/").text
     assert guest.send("/", secret="x", method="stbs", model="village").status_code == 400
-    assert LanguageModel.objects.get(method="stbs", is_default=True).name == "reviews"
+    assert LanguageModel.objects.get(method="stbs", is_default=True).source == "bundled"
     assert status.revealed_secret(finish(guest.reveal(job.cover, serial=job.serial))) == "Under the third step."
     act(admin, village, "enable")
     assert services.choose(model="village")[0].uses == 2
 
 
-def test_a_method_gets_its_default_back_when_a_model_is_enabled(admin):
+def test_the_last_model_of_a_method_is_disabled_only_after_a_warning(admin, village):
     entry = LanguageModel.objects.get(name="gutenberg")
-    act(admin, entry, "retire")
-    assert services.choose()[0].name == "reviews"
+    leave_enabled(entry, village)
+    assert "last enabled CLLS model" in act(admin, entry, "disable").text
+    assert services.choose()[0] == entry
+    act(admin, entry, "disable", confirmed="yes")
+    assert services.choose()[0] == village
     act(admin, entry, "enable")
     assert services.choose()[0].is_default and services.choose()[0] == entry
 
 
+@pytest.mark.parametrize("action", ["disable", "delete"])
+def test_the_last_model_of_all_goes_only_after_a_warning(admin, village, action):
+    leave_enabled(village)
+    assert "Nobody will be able to hide anything" in act(admin, village, action).text
+    assert "Nobody can hide" not in admin.get("/admin/").text
+    act(admin, village, action, confirmed="yes")
+    assert "Nobody can hide" in admin.get("/admin/").text
+
+
 def test_only_an_added_model_that_nothing_needs_is_deleted(admin, guest, village):
-    assert "cannot be deleted" in act(admin, LanguageModel.objects.get(name="reviews"), "delete").text
     job = guest.hide(method="stbs", model="village")
-    assert "A job is using" in act(admin, village, "delete").text
+    assert "A job is using" in act(admin, village, "delete", confirmed="yes").text
     guest.post(f"/jobs/{job.id}/cancel/")
-    assert "village is deleted" in act(admin, village, "delete").text
+    assert "Delete village?" in act(admin, village, "delete").text
+    assert "village is deleted" in act(admin, village, "delete", confirmed="yes").text
     assert not Chunk.objects.exists()
+    assert "That model has been deleted" in act(admin, village, "delete", confirmed="yes").text
+
+
+@pytest.mark.parametrize(("name", "reason"), [("reviews", "comes with stegoweb"), ("village", "has been used here")])
+def test_the_page_and_the_refusal_say_why_a_model_stays(admin, village, name, reason):
+    entry = LanguageModel.objects.get(name=name)
+    services.count_use(entry)
+    assert reason in admin.get(f"{MODELS}{entry.pk}/change/").text
+    assert f"“{name}” cannot be deleted" in act(admin, entry, "delete", confirmed="yes").text
+
+
+def test_a_model_without_start_strings_gets_no_pool(transactional_db, model_file, monkeypatch):
+    monkeypatch.setattr(stego.load_model(model_file), "starts", ())
+    assert not registry.add(path=model_file, name="village", source="imported").pools.exists()
 
 
 def test_an_export_reveals_elsewhere_and_imports_again(admin, guest, model_file, finish, tmp_path, monkeypatch):
@@ -59,11 +91,11 @@ def test_an_export_reveals_elsewhere_and_imports_again(admin, guest, model_file,
     assert "sent-to-me is imported" in upload(admin, model_file.read_bytes()).text
     entry = LanguageModel.objects.get(name="sent-to-me")
     shutil.rmtree(registry.local_path(entry).parent, ignore_errors=True)
-    job = finish(guest.hide("Under the third step.", method="stbs", model=entry.name))
+    job = finish(guest.hide("Under the third step.", method="stbs", model=entry.name, passphrase=PASSPHRASE))
     data = streamed(admin.get(f"{MODELS}{entry.pk}/export/"))
     assert data == model_file.read_bytes()
     (tmp_path / "got").write_bytes(data)
-    assert stego.reveal(job.cover, "plum river", serial=job.serial, model=tmp_path / "got") == "Under the third step."
+    assert stego.reveal(job.cover, PASSPHRASE, serial=job.serial, model=tmp_path / "got") == "Under the third step."
     assert "already has that model" in upload(admin, data, "again.safetensors").text
 
 
@@ -98,7 +130,7 @@ def test_the_page_shows_the_figures(admin):
     assert model.id in page and "Pang" in page and "/?model=reviews" in page
 
 
-def test_installing_is_ordered_once_and_enables_nothing_by_itself(admin):
+def test_installing_is_ordered_once_and_ordering_it_enables_nothing(admin):
     entry = LanguageModel.objects.get(name="smollm2-360m")
     for _ in range(2):
         assert "Install smollm2-360m" in act(admin, entry, "install").text
@@ -111,5 +143,6 @@ def test_installing_is_ordered_once_and_enables_nothing_by_itself(admin):
 
 def test_a_reveal_does_not_reach_for_a_model_that_was_never_fetched(village, monkeypatch, tmp_path):
     monkeypatch.setattr("stego.store.pretrained.path", lambda name: tmp_path / name)
-    assert [model.method for model in services.models_to_try()] == ["clls", "stbs", "stbs"]
-    assert [model.method for model in services.models_to_try(first="stbs")] == ["stbs", "stbs", "clls"]
+    methods = [model.method for model in services.models_to_try()]
+    assert set(methods) == {"clls", "stbs"} and methods == sorted(methods)
+    assert [model.method for model in services.models_to_try(first="stbs")] == methods[::-1]

@@ -6,21 +6,19 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
 
+import stego
 from stegoweb.catalog import pools, services
-from stegoweb.catalog.models import LanguageModel, Pool
+from stegoweb.catalog.models import LanguageModel, Pool, Start
 from stegoweb.jobs import status
 from stegoweb.jobs.models import Job
+from tests.site.panel.pages import fields_of
 
 LINES = ["It was a fine day", "Well, it's not for me", 'She said "no" to him']
 
 
-@pytest.fixture
-def pool(transactional_db):
-    return Pool.objects.create(model=LanguageModel.objects.get(name="gutenberg"), name="Mine")
-
-
 def save(admin, pool, **fields):
-    return admin.post(f"/admin/catalog/pool/{pool.pk}/change/", {"name": pool.name, "enabled": "on", **fields})
+    path = f"/admin/catalog/pool/{pool.pk}/change/"
+    return admin.post(path, fields_of(admin.get(path)) | fields)
 
 
 def strings(pool):
@@ -42,8 +40,9 @@ def edit(admin, pool, *texts):
         "\r".join(LINES).encode("utf-8-sig"),
         " It was\xa0a  fine day\t\nWell, it’s not for me\nShe said “no” to him\nIT WAS A FINE DAY".encode("cp1252"),
         b'It was a fine day,,\n"Well, it\'s not for me",,\n"She said ""no"" to him",,\n,,\n',
+        b'"It was a fine day",""\n"Well, it\'s not for me",""\n"She said ""no"" to him",""\n',
     ],
-    ids=["plain", "utf-16", "mac", "word", "spreadsheet"],
+    ids=["plain", "utf-16", "mac", "word", "spreadsheet", "all-quoted"],
 )
 def test_a_list_as_people_save_it(admin, pool, data):
     save(admin, pool, upload=SimpleUploadedFile("list.txt", data))
@@ -58,9 +57,28 @@ def test_a_refused_string_is_named_with_its_line_and_nothing_is_lost(admin, pool
     assert strings(pool) == []
 
 
-@pytest.mark.parametrize("line", ["It was a day,remarks", '"It was, he said";note', "It was a day\tnote"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "It was a day,remarks",
+        '"It was, he said";note',
+        "It was a day\tnote",
+        'It was a day,"a note, a long one"',
+        'It was a day;" note"',
+        "It was a day,'note'",
+        '"It was a day","note"',
+        '"It was a day", "note"',
+        '"He said ""no""","note"',
+    ],
+)
 def test_a_second_column_is_not_taken_for_words(admin, pool, line):
     assert "several columns" in save(admin, pool, strings=line).text
+
+
+@pytest.mark.parametrize("line", ['He said "well," and went', "She said 'well,' and went", 'He said, "It was so"'])
+def test_speech_is_not_taken_for_a_second_column(admin, pool, line):
+    assert "several columns" not in save(admin, pool, strings=line).text
+    assert strings(pool) == [line]
 
 
 def test_a_pool_has_a_limit(admin, pool, monkeypatch):
@@ -73,7 +91,7 @@ def test_a_pool_has_a_limit(admin, pool, monkeypatch):
 def test_a_new_pool_is_offered_once_it_has_strings(admin, pool):
     fields = {"model": pool.model.pk, "name": "Letters", "enabled": "on", "strings": LINES[0]}
     admin.post("/admin/catalog/pool/add/", fields)
-    assert [each.name for each in services.choose()[0].pools.all()] == ["Standard", "Letters"]
+    assert [each.name for each in services.choose(model="gutenberg")[0].pools.all()] == ["Standard", "Letters"]
     assert "of that name already" in admin.post("/admin/catalog/pool/add/", fields).text
 
 
@@ -113,6 +131,34 @@ def test_disabled_strings_and_pools_are_not_used(admin, pool):
     assert pool not in services.offered_pools()
 
 
+def test_a_hide_that_names_no_pool_gets_none(guest, finish):
+    assert services.choose(model="reviews")[1] is None
+    assert finish(guest.hide(method="stbs", model="reviews")).state == "succeeded"
+    assert not Start.objects.filter(uses__gt=0).exists()
+
+
+def test_a_pool_with_every_string_disabled_writes_no_cover(admin, guest, pool, finish):
+    pools.add(pool, LINES)
+    waiting = guest.hide(model="gutenberg", pool="Mine")
+    pool.starts.update(enabled=False)
+    assert finish(waiting).error_field == "pool"
+    assert guest.send("/", secret="Hello", model="gutenberg", pool="Mine").status_code == 400
+    with pytest.raises(stego.InputError, match="no strings in use"):
+        services.pool_mapping(pool)
+    assert "it has no enabled strings" in admin.get(f"/admin/catalog/start/?pool={pool.pk}").text
+
+
+@pytest.mark.parametrize(("across", "question", "left"), [(0, "Delete 1 string?", 2), (1, "Delete 3 strings?", 0)])
+def test_deleting_strings_asks_first(admin, pool, across, question, left):
+    pools.add(pool, LINES)
+    path, others = f"/admin/catalog/start/?pool={pool.pk}", Start.objects.exclude(pool=pool).count()
+    chosen = {"action": "remove", "index": 0, "select_across": across, "_selected_action": pool.starts.first().pk}
+    asked = admin.post(path, chosen)
+    assert question in asked.text and strings(pool) == LINES
+    admin.post(path, fields_of(asked) | {"confirmed": "yes"})
+    assert len(strings(pool)) == left and Start.objects.exclude(pool=pool).count() == others
+
+
 def test_filling_from_a_corpus(admin, village, corpus, finish):
     pool = Pool.objects.create(model=village, name="Mine")
     page = admin.post(f"/admin/catalog/pool/{pool.pk}/fill/", {"uploads": corpus, "count": 5}).url
@@ -121,7 +167,7 @@ def test_filling_from_a_corpus(admin, village, corpus, finish):
 
 
 def test_the_bundled_start_words_lose_priority_with_use_and_recover(guest, finish):
-    finish(guest.hide(method="stbs"))
+    finish(guest.hide(method="stbs", model="reviews", pool="Standard"))
     pool = Pool.objects.get(model__name="reviews")
     used = pool.starts.get(uses=1)
     assert services.pool_mapping(pool)[used.text] < 0.3

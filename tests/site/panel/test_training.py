@@ -1,4 +1,5 @@
 import pytest
+from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stego import limits
@@ -71,9 +72,48 @@ def test_refusals_keep_what_was_typed(admin, corpus, monkeypatch):
     assert not Job.objects.exists() and not Chunk.objects.exists()
 
 
-def test_a_name_is_taken_while_it_trains(admin, corpus):
+def upload(paragraphs=400):
+    return SimpleUploadedFile("village.txt", prose(paragraphs).encode())
+
+
+def test_a_name_is_taken_while_it_trains(admin, model_file):
+    order(admin, upload())
+    assert "is being trained" in order(admin, upload(300)).text
+    assert "is being trained" in order(admin, upload(), method="clls").text
+    file = SimpleUploadedFile("My Village.safetensors", model_file.read_bytes())
+    assert "is being trained" in admin.post("/admin/catalog/languagemodel/import/", {"file": file}).text
+    assert Job.objects.count() == StoredFile.objects.count() == 1
+
+
+def test_a_form_sent_twice_leads_to_one_job(admin, pool):
+    assert order(admin, upload()).url == order(admin, upload()).url
+    fills = [admin.post(f"/admin/catalog/pool/{pool.pk}/fill/", {"uploads": upload(), "count": 5}) for _ in range(2)]
+    assert fills[0].url == fills[1].url
+    assert Job.objects.count() == StoredFile.objects.count() == 2
+
+
+def test_a_cancelled_training_can_be_ordered_again(admin):
+    first = order(admin, upload()).url
+    admin.post(f"/jobs/{Job.objects.get().id}/cancel/")
+    assert order(admin, upload()).url != first
+
+
+@pytest.mark.parametrize(("page", "fields"), [("delete", {"post": "yes"}), ("change", {})], ids=["deleted", "shut out"])
+def test_training_outlives_the_admin_who_started_it(admin, person, corpus, finish, page, fields):
+    deputy = person("deputy", is_staff=True)
+    order(deputy, corpus)
+    admin.post(f"/admin/auth/user/{deputy.user.pk}/{page}/", fields)
+    assert not User.objects.filter(username="deputy", is_active=True).exists()
+    assert finish(Job.objects.get()).state == "succeeded"
+
+
+def test_only_admins_see_the_sites_work(admin, person, corpus):
     order(admin, corpus)
-    assert "is being trained" in order(admin, corpus).text
+    job = Job.objects.get()
+    for outsider in (person(), person("ada")):
+        assert outsider.get(f"/jobs/{job.id}/status").status_code == 404
+        outsider.post(f"/jobs/{job.id}/cancel/")
+    assert admin.status(job)["state"] == "queued"
 
 
 def test_tidying_drops_only_the_corpora_of_jobs_that_have_ended(admin, corpus, village):
