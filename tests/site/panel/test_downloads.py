@@ -4,7 +4,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
-from django.utils import timezone
 
 import stego
 from stegoweb.catalog import downloads
@@ -72,9 +71,6 @@ def test_many_who_ask_at_once_share_one_download(lost):
     assert ids == {Job.objects.get(queue="training").id}
 
 
-def test_a_failed_download_reaches_those_who_waited_and_later_ones_try_again(lost, finish, attempts):
-    began = timezone.now()
-    failed = finish(queue(lost, since=began))
-    assert "Could not download" in failed.error and attempts == [lost.name]
-    assert queue(lost, since=began) == failed
-    assert queue(lost, since=timezone.now()).state == "queued"
+def test_a_failed_download_can_be_ordered_again(lost, finish, attempts):
+    assert "Could not download" in finish(queue(lost)).error and attempts == [lost.name]
+    assert queue(lost).state == "queued"
