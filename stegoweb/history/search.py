@@ -4,8 +4,11 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Func, IntegerField, Q
+from django.db.models.functions import Length
+from django.db.models.lookups import GreaterThan
 
 # These bound the size of the query.
 MAX_TERMS = 12
@@ -17,6 +20,14 @@ _ACCENT = "[\u0300-\u036f]"
 _OTHER_FORMS = str.maketrans("øłđħıς", "oldhiσ")
 # The Latin, Greek and Cyrillic letters come before this code point.
 _END_OF_ALPHABETS = 0x2000
+
+
+class ByteLength(Func):
+    function = "OCTET_LENGTH"
+    output_field = IntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, template="LENGTH(CAST(%(expressions)s AS BLOB))", **context)
 
 
 def condition(search: str) -> Q:
@@ -36,7 +47,12 @@ def condition(search: str) -> Q:
 def _has_word(word: str) -> Q:
     word = word[:MAX_WORD_LENGTH]
     pattern = f"{_ACCENT}*".join(_spellings().get(letter, re.escape(letter)) for letter in word)
-    return Q(label__regex=pattern) | Q(cover__regex=pattern) | Q(serial__icontains=word)
+    found = Q(serial__icontains=word)
+    for field in ("label", "cover"):
+        # On SQLite a pattern is several times slower than LIKE, and text in ASCII has no need of it.
+        beyond_ascii = GreaterThan(ByteLength(field), Length(field))
+        found |= Q((f"{field}__icontains", word)) | Q(beyond_ascii, (f"{field}__regex", pattern))
+    return found
 
 
 def _fold(text: str) -> str:

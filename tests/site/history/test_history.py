@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+import harness
 from stegoweb.history.listing import PAGE_SIZE
 from stegoweb.jobs.models import Job
 
@@ -132,3 +133,17 @@ def test_the_number_of_queries_is_fixed_and_none_counts_or_skips_rows(person):
         counts.add(len(queries))
         assert not any(word in query["sql"] for query in queries for word in ("COUNT(", "OFFSET"))
     assert len(counts) == 1
+
+
+def test_search_reads_alike_on_postgresql(tmp_path):
+    code = """
+from django.core.management import call_command
+from stegoweb.history.search import condition
+call_command("migrate", verbosity=0)
+Job.objects.create(label="ÉCOLE 100%", cover="Café Łódź, nai\\u0308ve οδός.", model_name="gutenberg")
+for search in ("ecole CAFE lodz naive ΟΔΟΣ", "%", "Gutenberg", "berg", "[(", "cafes"):
+    print(Job.objects.filter(condition(search)).count())
+"""
+    with harness.Postgres(tmp_path) as postgres:
+        counts = harness.Site(tmp_path, DATABASE_URL=postgres.url).shell(code).split()
+    assert counts == ["1", "1", "1", "0", "0", "0"]
