@@ -3,18 +3,19 @@
 #   docker build -f docker/Dockerfile -t stegoweb:cuda --target cuda --build-arg TORCH=cu130 .
 
 FROM python:3.11-slim-bookworm AS build
-# Which build of PyTorch to take. A CUDA build brings its own libraries, so the host needs only the driver.
+# Which build of PyTorch to take. A CUDA build brings its own libraries, so the host needs only the driver:
+# version 580 or later for cu130.
 ARG TORCH=cpu
 WORKDIR /source
 COPY constraints.txt ./
 RUN python -m venv /opt/stegoweb \
     && /opt/stegoweb/bin/pip install --no-cache-dir --index-url "https://download.pytorch.org/whl/${TORCH}" -r constraints.txt
-COPY pyproject.toml README.md ./
+COPY pyproject.toml README.md LICENSE CREDITS.md ./
 COPY stego stego
 COPY stegoweb stegoweb
 COPY templates templates
 COPY static static
-RUN /opt/stegoweb/bin/pip install --no-cache-dir --constraint constraints.txt .
+RUN /opt/stegoweb/bin/pip install --no-cache-dir --constraint constraints.txt ".[train]"
 
 
 FROM python:3.11-slim-bookworm AS runtime

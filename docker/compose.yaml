@@ -11,10 +11,12 @@ x-product: &product
   environment:
     STEGOWEB_URL: ${STEGOWEB_URL:?Set STEGOWEB_URL in .env}
     STEGOWEB_SECRET_KEY: ${STEGOWEB_SECRET_KEY:?Set STEGOWEB_SECRET_KEY in .env}
-    DATABASE_URL: postgres://stegoweb:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/stegoweb
-    REDIS_URL: redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in .env}@redis/0
+    # These override env_file, so each takes the value from .env if there is one.
+    DATABASE_URL: ${DATABASE_URL:-postgres://stegoweb:${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}@postgres/stegoweb}
+    REDIS_URL: ${REDIS_URL:-redis://:${REDIS_PASSWORD:?Set REDIS_PASSWORD in .env}@redis/0}
+    PORT: ${PORT:-8000}
     # The port is published on the host's loopback only, so a request from Docker's own networks is the proxy's.
-    STEGOWEB_PROXIES: 172.16.0.0/12,192.168.0.0/16
+    STEGOWEB_PROXIES: ${STEGOWEB_PROXIES:-172.16.0.0/12,192.168.0.0/16}
   volumes: ["data:/data"]
 
 x-worker: &worker
@@ -33,7 +35,7 @@ x-worker: &worker
 services:
   web:
     <<: *product
-    ports: ["127.0.0.1:8000:8000"]
+    ports: ["127.0.0.1:${PORT:-8000}:${PORT:-8000}"]
     depends_on:
       postgres: { condition: service_healthy }
       redis: { condition: service_healthy }
@@ -46,6 +48,7 @@ services:
     <<: *worker
     command: [celery, -A, stegoweb, worker, -Q, training]
 
+  # CUDA 13 needs NVIDIA's driver 580 or later on the host.
   gpu-worker:
     <<: *worker
     profiles: [gpu]
@@ -56,7 +59,7 @@ services:
         reservations:
           devices: [{ driver: nvidia, count: 1, capabilities: [gpu] }]
 
-  # It holds only the ids of waiting jobs, which are sent again if it loses them. So it saves nothing.
+  # It holds only signals that jobs wait, which are sent again if it loses them. So it saves nothing.
   redis:
     image: redis:7
     restart: unless-stopped
