@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -15,6 +16,8 @@ T = TypeVar("T")
 
 # On a new machine, the first start compiles the models' kernels.
 START_SECONDS = 240
+
+_port_holders: list[socket.socket] = []
 
 
 class Missing(Exception):
@@ -29,8 +32,17 @@ def find(name: str, *folders: str | Path) -> str:
 
 
 def free_port() -> int:
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that no other process is given while this one lives, so that test runs can go on side by side."""
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    port = holder.getsockname()[1]
+    # Only Linux lets a server listen on a port that another socket has bound.
+    if sys.platform == "linux":
+        _port_holders.append(holder)
+    else:
+        holder.close()
+    return port
 
 
 def listening(port: int) -> bool:

@@ -16,7 +16,7 @@ from .services import Postgres, Redis
 
 PROGRAMS = Path(sys.executable).parent
 # Every visitor comes from one address here.
-NO_RATE_LIMIT = {"STEGOWEB_JOBS_PER_MINUTE": "100000", "STEGOWEB_OPEN_JOBS": "100000"}
+NO_LIMITS = {"STEGOWEB_JOBS_PER_MINUTE": "100000", "STEGOWEB_OPEN_JOBS": "100000"}
 
 
 def environment(**settings: Any) -> dict[str, str]:
@@ -34,7 +34,7 @@ class Product(Process):
     def __init__(self, command: Sequence[Any], folder: Path, **settings: Any) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
-        self.env = environment(**{"STEGOWEB_DATA_DIR": self.data, **NO_RATE_LIMIT, **settings})
+        self.env = environment(**{"STEGOWEB_DATA_DIR": self.data, **NO_LIMITS, **settings})
         super().__init__(command, folder / "output.log", env=self.env, cwd=folder)
 
     def manage(self, *arguments: str) -> subprocess.CompletedProcess[str]:

@@ -1,10 +1,10 @@
 """The Celery app, which `celery -A stegoweb worker` finds here."""
 
-import os
-
 from celery import Celery
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stegoweb.settings")
+from .serve import load_settings
+
+load_settings()
 
 
 def make_app(*, set_as_current: bool) -> Celery:

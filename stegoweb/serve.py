@@ -7,12 +7,17 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 
-def manage() -> None:
+def load_settings() -> None:
+    """Stops with the setting to fix. Django would report an unknown command, and Celery a traceback."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "stegoweb.settings")
     try:
-        import stegoweb.settings  # noqa: F401  # Django would report a bad setting as an unknown command.
+        import stegoweb.settings  # noqa: F401
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+
+
+def manage() -> None:
+    load_settings()
     execute_from_command_line()
 
 

@@ -9,7 +9,6 @@ from django.conf import settings
 from stegoweb.jobs import expiry, updates
 from stegoweb.jobs.repeating import Repeater
 from stegoweb.worker import embedded, recovery
-from stegoweb.worker.presence import this_process
 
 RECOVERY_SECONDS = 2
 
@@ -25,5 +24,5 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
         await receive()
     updates.send_from(None)
     if not settings.REDIS_URL:
-        await sync_to_async(Repeater.attempt)(this_process.leave)
+        await sync_to_async(Repeater.attempt)(embedded.stop)
     await send({"type": "lifespan.shutdown.complete"})

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseNotFound, JsonResponse
 from django.utils.crypto import constant_time_compare
 from django.utils.deprecation import MiddlewareMixin
@@ -12,6 +11,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from stegoweb.jobs import broker
 from stegoweb.jobs.models import Queue, Worker
 
+from . import storage
 from .metrics import REGISTRY
 
 
@@ -20,16 +20,16 @@ def health(request: HttpRequest) -> HttpResponse:
 
 
 def readiness(request: HttpRequest) -> HttpResponse:
-    """Only the database decides: without the broker or workers, the site still takes jobs and says that they wait."""
-    try:
-        workers = Worker.objects.alive().exclude(device="").count()
-    except DatabaseError:
-        return JsonResponse({"database": False}, status=503)
+    """Only storage decides: without the broker or workers, the site still takes jobs and says that they wait."""
+    report: dict[str, bool | int] = {"disk": storage.disk_takes_writes(), "database": storage.database_takes_writes()}
+    if not all(report.values()):
+        return JsonResponse(report, status=503)
+    report["workers"] = Worker.objects.alive().exclude(device="").count()
     try:
         broker.length(Queue.CPU)
     except Exception:
-        return JsonResponse({"database": True, "broker": False, "workers": workers})
-    return JsonResponse({"database": True, "broker": True, "workers": workers})
+        return JsonResponse({**report, "broker": False})
+    return JsonResponse({**report, "broker": True})
 
 
 def metrics(request: HttpRequest) -> HttpResponse:

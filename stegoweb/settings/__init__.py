@@ -7,4 +7,5 @@ from .environment import *
 from .limits import *
 from .logs import *
 from .queue import *
+from .redis import *
 from .security import *

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 
-from .environment import DATA_DIR, env, number, text
+from .environment import DATA_DIR, STALL_SECONDS, env, number, text
 
 _database: dict[str, Any] = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(DATA_DIR / "stegoweb.sqlite3")}
 if _url := text("DATABASE_URL"):
@@ -26,7 +26,13 @@ else:
     _pool = {"min_size": 1, "max_size": number("STEGOWEB_DATABASE_CONNECTIONS", 10), "timeout": 4}
     # Otherwise its pauses between tries keep doubling, and outlast an outage by minutes.
     _pool["reconnect_timeout"] = 4
-    _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 3, **_database.get("OPTIONS", {})}
+    # Otherwise a query on a connection that a firewall or a failover has cut waits for a quarter of an hour or more.
+    _keepalive = {
+        "keepalives_idle": max(1, STALL_SECONDS // 2),
+        "keepalives_interval": 1,
+        "tcp_user_timeout": STALL_SECONDS * 1000,
+    }
+    _database["OPTIONS"] = {"pool": _pool, "connect_timeout": 3, **_keepalive, **_database.get("OPTIONS", {})}
     _database["CONN_HEALTH_CHECKS"] = True
 
 DATABASES = {"default": _database}

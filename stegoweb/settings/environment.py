@@ -1,5 +1,6 @@
 """Where the site keeps its data, and the address at which people reach it."""
 
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -48,6 +49,11 @@ try:
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 except OSError as _error:
     raise ImproperlyConfigured(f"Set STEGOWEB_DATA_DIR to a folder that can be made: {_error}") from None
+if not os.access(DATA_DIR, os.R_OK | os.W_OK | os.X_OK):
+    raise ImproperlyConfigured(f"{DATA_DIR} cannot be written to. Make it writable, or change STEGOWEB_DATA_DIR.")
+
+# A connection to PostgreSQL or Redis whose packets go unanswered for this long is dropped and made again.
+STALL_SECONDS = number("STEGOWEB_STALL_SECONDS", 10)
 
 HOST = text("STEGOWEB_HOST", "127.0.0.1")
 PORT = number("PORT", 8000)

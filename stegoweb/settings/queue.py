@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from .environment import text
+from .redis import REDIS_KEEPALIVE, REDIS_TLS, REDIS_URL
 from .security import SECRET_KEY, SECRET_KEY_FALLBACKS
 
-REDIS_URL = text("REDIS_URL")
-
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost/"
+CELERY_BROKER_USE_SSL = REDIS_TLS
 CELERY_TASK_QUEUES = {name: {"exchange": name, "routing_key": name} for name in ("cpu", "gpu", "training")}
 CELERY_TASK_DEFAULT_QUEUE = "cpu"
 CELERY_ACCEPT_CONTENT = ["json"]
@@ -32,13 +31,18 @@ CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 CHANNEL_LAYERS: dict[str, Any]
 if REDIS_URL:
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 2, "socket_connect_timeout": 2, "max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_timeout": 2,
+        "socket_connect_timeout": 2,
+        "max_retries": 0,
+        **REDIS_KEEPALIVE,
+    }
     CHANNEL_LAYERS = {
         "default": {
             "BACKEND": "channels_redis.core.RedisChannelLayer",
             "CONFIG": {
                 # The layer waits five seconds at a time; a shorter timeout drops idle sockets.
-                "hosts": [{"address": REDIS_URL, "socket_timeout": 15, "max_connections": 2_000}],
+                "hosts": [{"address": REDIS_URL, "socket_timeout": 15, "max_connections": 2_000, **REDIS_TLS}],
                 # All the sockets of one process share this.
                 "capacity": 5_000,
                 "expiry": 10,

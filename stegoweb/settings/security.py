@@ -3,6 +3,7 @@
 import secrets
 
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 from .environment import DATA_DIR, LOOPBACK_HOSTS, PORT, SITE_HOST, SITE_IS_PUBLIC, SITE_URL, text
@@ -10,11 +11,14 @@ from .environment import DATA_DIR, LOOPBACK_HOSTS, PORT, SITE_HOST, SITE_IS_PUBL
 
 def _generated_key() -> str:
     path = DATA_DIR / "secret-key"
-    with FileLock(path.with_suffix(".lock")):
-        if not path.exists() or not path.stat().st_size:
-            path.touch(mode=0o600)
-            path.write_text(secrets.token_urlsafe(48))
-        return path.read_text().strip()
+    try:
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists() or not path.stat().st_size:
+                path.touch(mode=0o600)
+                path.write_text(secrets.token_urlsafe(48))
+            return path.read_text().strip()
+    except OSError as error:
+        raise ImproperlyConfigured(f"The site's key cannot be kept in STEGOWEB_DATA_DIR: {error}") from None
 
 
 SECRET_KEY_IS_GENERATED = not text("STEGOWEB_SECRET_KEY")

@@ -19,6 +19,7 @@ BEAT_SECONDS = 3
 class Presence:
     def __init__(self) -> None:
         self.row = Worker(name=f"{socket.gethostname()}:{os.getpid()}")
+        self.has_left = False
         self._beats = Repeater(self.report, BEAT_SECONDS)
 
     def join(self, queues: Iterable[str]) -> None:
@@ -40,6 +41,7 @@ class Presence:
         self.row.save()
 
     def leave(self) -> None:
+        self.has_left = True
         self._beats.stop()
         Worker.objects.filter(pk=self.row.pk).delete()
 

@@ -6,11 +6,13 @@ Any number of processes may do this at once: each change is one conditional upda
 import logging
 from datetime import timedelta
 
-from django.db.models import Count
+from django.db.models import Count, F
 from django.utils import timezone
 
-from stegoweb.jobs import broker, ending, updates
+from stegoweb.jobs import broker, ending, turns, updates
 from stegoweb.jobs.models import MAX_ATTEMPTS, SILENCE, Job, State
+
+from . import holding
 
 logger = logging.getLogger(__name__)
 
@@ -27,7 +29,14 @@ def recover() -> None:
         elif now - job.started_at > timedelta(seconds=job.time_limit):
             message = f"The job was stopped at this site's time limit of {job.time_limit:,} seconds."
             ending.fail(job, Job.objects.filter(state=State.RUNNING), "TimeLimit", message)
+    holding.follow_downloads()
     _resend()
+
+
+def hand_back(worker: str) -> None:
+    """Queues a stopping worker's jobs again at once. It is not their fault, so the attempt does not count."""
+    running = Job.objects.filter(state=State.RUNNING, worker=worker)
+    running.update(state=State.QUEUED, progress={}, attempts=F("attempts") - 1)
 
 
 def _take_back(job: Job) -> None:
@@ -42,9 +51,9 @@ def _take_back(job: Job) -> None:
 
 
 def _resend() -> None:
-    """Sends as many messages as each queue is short of, for its oldest rows. If others were lost, their turn comes."""
-    waiting = Job.objects.filter(state=State.QUEUED, created_at__lt=timezone.now() - SETTLED)
+    """Sends as many messages as each queue is short of."""
+    waiting = turns.ready().filter(created_at__lt=timezone.now() - SETTLED)
     for queue, rows in waiting.values_list("queue").annotate(Count("pk")):
         missing = max(0, rows - broker.length(queue))
-        for job in waiting.filter(queue=queue).order_by("created_at").only("kind", "queue")[:missing]:
+        for job in waiting.filter(queue=queue).only("kind", "queue")[:missing]:
             broker.send(job)

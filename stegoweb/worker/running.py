@@ -3,11 +3,10 @@
 import logging
 import time
 import traceback
-from typing import Any
+from uuid import UUID
 
 from cryptography.fernet import InvalidToken
 from django.db import InterfaceError, OperationalError, connection
-from django.db.models import F
 from django.utils import timezone
 
 from stego.errors import StegoError
@@ -33,7 +32,7 @@ class Attempt:
     def __init__(self, job: Job) -> None:
         self.job = job
         # Every write goes through this filter, so a worker that was given up for dead can change nothing.
-        self.row = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts)
+        self.row = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts, worker=job.worker)
         self._losses: list[float] = []
         self._texts: tuple[str, ...] = ()
         self._stage = ""
@@ -41,6 +40,9 @@ class Attempt:
 
     def beat(self) -> None:
         self.row.update(heartbeat_at=timezone.now())
+
+    def beating(self) -> Repeater:
+        return Repeater(self.beat, BEAT_SECONDS, at_once=False)
 
     def report(self, progress: Progress) -> None:
         self._texts = progress.texts or self._texts
@@ -83,20 +85,28 @@ class Attempt:
             ending.end(self.job, self.row, State.SUCCEEDED, **result)
 
 
-def run(job_id: Any, *, worker: str, device: str) -> None:
-    """Does nothing if the job is not waiting, so a message may safely arrive twice."""
+def claim(job_id: UUID, *, worker: str, device: str) -> Attempt | None:
+    """None if the job is not waiting. Of several workers that try at once, one gets it."""
     job = Job.objects.filter(pk=job_id, state=State.QUEUED).first()
     if job is None:
-        return
+        return None
     now = timezone.now()
-    device = work.device_for(job, device)
-    claim = {"state": State.RUNNING, "started_at": now, "heartbeat_at": now, "worker": worker, "device": device}
     unclaimed = Job.objects.filter(pk=job_id, state=State.QUEUED, attempts=job.attempts)
-    if not unclaimed.update(attempts=F("attempts") + 1, **claim):
-        return
-    job.attempts += 1
-    logger.info("job=%s started attempt=%s worker=%s device=%s", job.id, job.attempts, worker, device)
+    job.attempts, job.worker, job.device = job.attempts + 1, worker, work.device_for(job, device)
+    times = {"started_at": now, "heartbeat_at": now}
+    if not unclaimed.update(state=State.RUNNING, attempts=job.attempts, worker=worker, device=job.device, **times):
+        return None
+    logger.info("job=%s started attempt=%s worker=%s device=%s", job.id, job.attempts, worker, job.device)
     updates.announce(job.id)
-    attempt = Attempt(job)
-    with Repeater(attempt.beat, BEAT_SECONDS, at_once=False):
-        attempt.run(device)
+    return Attempt(job)
+
+
+def run_here(attempt: Attempt) -> None:
+    with attempt.beating():
+        attempt.run(attempt.job.device)
+
+
+def run(job_id: UUID, *, worker: str, device: str) -> None:
+    """Runs this very job, out of turn, if it is waiting."""
+    if attempt := claim(job_id, worker=worker, device=device):
+        run_here(attempt)

@@ -2,31 +2,50 @@
 
 import asyncio
 import os
+import signal
 import sys
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
+import billiard
 from celery import shared_task, signals
+from celery.concurrency import prefork
 from django.conf import settings
 from django.db import connections
 
 from stegoweb.jobs import broker, expiry, updates
 
-from . import running
+from . import dispatch
 from .presence import this_process
 
 # How the worker's main process tells the processes that it spawns.
 QUEUES_VARIABLE = "STEGOWEB_WORKER_QUEUES"
 
 
-@shared_task(name=broker.TASK, bind=True)
-def run_job(task: Any, job_id: str) -> None:
-    # The embedded training worker has a way of its own.
-    run = task.app.conf.get("stegoweb_runner", running.run)
+@shared_task(name=broker.TASK)
+def run_job(queue: str) -> None:
+    if this_process.has_left:
+        return
     try:
-        run(job_id, worker=this_process.row.name, device=this_process.row.device or "cpu")
+        with _outlasting_sigterm():
+            dispatch.run_next(queue, worker=this_process.row.name, device=this_process.row.device or "cpu")
     finally:
         connections.close_all()
+
+
+@contextmanager
+def _outlasting_sigterm() -> Iterator[None]:
+    """systemd signals every process of a service. The main one waits for the job, but a pool's process would exit."""
+    if not billiard.current_process().daemon:  # This is the main process.
+        yield
+        return
+    previous = signal.signal(signal.SIGTERM, lambda *_: None)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, previous)
 
 
 @signals.setup_logging.connect
@@ -35,10 +54,23 @@ def keep_djangos_logging(**_: Any) -> None:
 
 
 @signals.celeryd_after_setup.connect
-def note_queues(instance: Any, **_: Any) -> None:
+def start_main_process(instance: Any, **_: Any) -> None:
     if not settings.REDIS_URL:
         sys.exit("Set REDIS_URL to run a separate worker. Without it, `stegoweb` runs its own.")
     os.environ[QUEUES_VARIABLE] = " ".join(instance.app.amqp.queues.consume_from)
+    if not issubclass(instance.pool_cls, prefork.TaskPool):
+        # With `-P threads` or `-P solo` there is no other process.
+        signals.worker_shutdown.connect(stop_process)
+        start_process()
+
+
+@signals.worker_ready.connect
+def let_cold_shutdown_kill(sender: Any, **_: Any) -> None:
+    """On SIGQUIT or a second Ctrl-C, Celery ends jobs with SIGTERM, which they would outlast."""
+    pool = sender.pool
+    if isinstance(pool, prefork.TaskPool):
+        terminate = pool.terminate_job
+        pool.terminate_job = lambda pid, _=None: terminate(pid, signal.SIGKILL)
 
 
 @signals.worker_process_init.connect

@@ -1,4 +1,4 @@
-"""Work that misbehaves on purpose. Real workers import it when PYTHONPATH is the checkout."""
+"""Jobs to interrupt, and work that misbehaves on purpose. Real workers import it when PYTHONPATH is the checkout."""
 
 import base64
 import os
@@ -7,11 +7,24 @@ import signal
 import time
 from pathlib import Path
 
+import harness
 from stego import Progress
 
 IMPORTABLE = {"PYTHONPATH": Path(__file__).parents[2]}
+PASSPHRASE = "plum river lantern"
 # Random, because English would compress, and be hidden too quickly to interrupt.
 LONG_SECRET = base64.b64encode(random.Random(0).randbytes(18_000)).decode()
+
+
+def submit(visitor, secret="Meet at nine.", **options):
+    return visitor.submit("/", secret=secret, passphrase=PASSPHRASE, **options)
+
+
+def submit_and_interrupt(visitor):
+    """Returns while the job is running."""
+    job = submit(visitor, LONG_SECRET)
+    harness.wait_for(lambda: visitor.status(job)["state"] == "running")
+    return job
 
 
 def kill_the_worker(**_):
@@ -20,9 +33,10 @@ def kill_the_worker(**_):
 
 def spin(*, progress, **_):
     """Holds the interpreter, as counting a corpus's words does, until it is cancelled."""
+    print(f"Spinning in process {os.getpid()} at niceness {os.nice(0)}", flush=True)
     deadline = time.monotonic() + 120
     while time.monotonic() < deadline:
-        progress(Progress("Spinning", detail=str(os.getpid())))
+        progress(Progress("Spinning"))
 
 
 def start(site, name):

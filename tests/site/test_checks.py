@@ -1,6 +1,11 @@
+import io
+import logging
+import os
 import secrets
 
 import pytest
+from django.test import Client
+from django.urls import reverse
 
 import harness
 from harness.processes import free_port
@@ -30,6 +35,9 @@ def test_the_deployment_check_is_clean(tmp_path):
         ({"STEGOWEB_DATA_DIR": f"{__file__}/data"}, "STEGOWEB_DATA_DIR"),
         ({"DATABASE_URL": "mysql://user:password@127.0.0.1/name"}, "DATABASE_URL"),
         (PRODUCTION, "DATABASE_URL"),
+        ({"REDIS_URL": "rediss://127.0.0.1/0?ssl_cert_reqs=none"}, "ssl_ca_certs"),
+        ({"REDIS_URL": "rediss://127.0.0.1/0?ssl_check_hostname=false"}, "ssl_ca_certs"),
+        ({"REDIS_URL": "redis://127.0.0.1/0?ssl_ca_certs=ca.pem"}, "rediss://"),
     ],
 )
 def test_the_server_stops_with_the_setting_to_fix_and_no_traceback(tmp_path, settings, named):
@@ -57,13 +65,45 @@ def test_a_check_names_the_setting_to_fix(settings, changes, named):
     assert named in check_settings()[0].hint
 
 
-def test_a_worker_without_redis_says_so(tmp_path):
-    worker = harness.Worker(tmp_path).launch()
+def refusal(process):
+    """What the process says as it stops."""
     try:
-        assert worker.popen.wait(60) != 0
+        assert process.launch().popen.wait(120) == 1
     finally:
-        worker.kill()
-    assert "Set REDIS_URL" in worker.log()
+        process.kill()
+    assert "Traceback" not in process.log()
+    return process.log()
+
+
+@pytest.mark.parametrize(("settings", "named"), [({}, "Set REDIS_URL"), ({"PORT": "eighty"}, "PORT")])
+def test_a_worker_stops_with_the_setting_to_fix(tmp_path, settings, named):
+    assert named in refusal(harness.Worker(tmp_path, **settings))
+
+
+@pytest.mark.parametrize("name", ["", "secret-key", "migrate.lock", "stegoweb.sqlite3"])
+def test_a_read_only_data_folder_or_file_is_named(tmp_path, name):
+    # Root ignores a file's mode unless it gives up that power.
+    as_a_user = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    site = harness.Site(tmp_path, [*as_a_user, "stegoweb"])
+    site.data.mkdir()
+    (site.data / name).touch()
+    (site.data / name).chmod(0o500)
+    assert "STEGOWEB_DATA_DIR" in refusal(site)
+
+
+@pytest.mark.parametrize("stage", ["routed", "not yet routed"])
+def test_a_failed_request_is_logged_without_its_one_time_link(db, monkeypatch, stage):
+    targets = {
+        "routed": "stegoweb.middleware.PrivacyMiddleware.process_response",
+        "not yet routed": "stegoweb.middleware.PrivacyMiddleware.process_request",
+    }
+    monkeypatch.setattr(targets[stage], lambda *_, **__: 1 / 0)
+    (console,) = (handler for handler in logging.getLogger().handlers if handler.name == "console")
+    monkeypatch.setattr(console, "stream", io.StringIO())
+    link = reverse("account_reset_password_from_key", args=["1", "one-time-key"])
+    assert Client(raise_request_exception=False).get(link).status_code == 500
+    assert "Internal Server Error: /accounts/" in console.stream.getvalue()
+    assert "one-time-key" not in console.stream.getvalue()
 
 
 def test_a_proxy_that_is_not_trusted_is_told_the_setting(client, settings):

@@ -3,12 +3,14 @@
 import json
 import re
 import subprocess
+import tomllib
 from contextlib import ExitStack
 from pathlib import Path
 
 import yaml
 
 import harness
+from tests.site import faults
 
 DOCKER = Path(__file__).parents[2] / "docker"
 DOCKERFILE = (DOCKER / "Dockerfile").read_text()
@@ -43,7 +45,7 @@ def test_the_services_start_report_their_health_and_keep_their_queues_apart(tmp_
         assert healthy(health_check("trainer"), trainer.env)
 
         visitor = harness.Visitor(web)
-        clls, stbs = (visitor.submit("/", secret="Hi", passphrase="plum", method=method) for method in ("clls", "stbs"))
+        clls, stbs = (faults.submit(visitor, method=method) for method in ("clls", "stbs"))
         start_worker("gpu-worker")
         assert visitor.wait(clls)["state"] == "succeeded"
         assert visitor.status(stbs)["stage"].startswith("No worker is running")
@@ -52,8 +54,22 @@ def test_the_services_start_report_their_health_and_keep_their_queues_apart(tmp_
 
 
 def test_no_secret_has_a_default_and_no_image_ends_as_root():
-    assert not re.search(r"\$\{\w+(\}|:?-)", (DOCKER / "compose.yaml").read_text())
+    assert not re.search(r"\$\{\w+_(KEY|PASSWORD)(?!:\?)", (DOCKER / "compose.yaml").read_text())
     assert not re.search(r"^\w+=.", (DOCKER / "env.example").read_text(), re.M)
     for stage in DOCKERFILE.split("\nFROM ")[2:]:
         assert re.findall(r"^USER (\S+)", stage, re.M)[-1:] in ([], ["10001"])
     assert "\nUSER 10001" in DOCKERFILE
+
+
+def test_the_compose_file_overrides_no_setting_from_the_env_file():
+    for name, value in SERVICES["web"]["environment"].items():
+        assert value.startswith(f"${{{name}:")
+
+
+def test_the_image_is_built_from_all_that_the_wheel_carries():
+    project = tomllib.loads((DOCKER.parent / "pyproject.toml").read_text())
+    folders = project["tool"]["hatch"]["build"]["targets"]["wheel"]["only-include"]
+    copied = " ".join(re.findall(r"^COPY (.*) \S+$", DOCKERFILE, re.M)).split()
+    for name in (*folders, *project["project"]["license-files"], project["project"]["readme"]):
+        assert name in copied
+        assert f"!{name}" in (DOCKER / "Dockerfile.dockerignore").read_text().split()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 import harness
 from harness.processes import free_port
 from tests.site.browsing import cover, press, reveal
+from tests.site.faults import PASSPHRASE
 
 HOST = "stegoweb.test"
 
@@ -29,9 +30,9 @@ def test_a_user_signs_in_hides_and_reveals_over_tls_and_secure_websockets(public
     page.get_by_label("Password").fill("pw")
     press(page, "Sign in")
     page.get_by_label("Secret message").fill("Meet at nine.")
-    page.get_by_label("Passphrase").fill("plum river")
+    page.get_by_label("Passphrase").fill(PASSPHRASE)
     press(page, "Hide")
-    reveal(page, public.address, cover(page))
+    reveal(page, public.address, cover(page), passphrase=PASSPHRASE)
     expect(page.get_by_label("Revealed message")).to_have_value("Meet at nine.")
     assert frames and all(url.startswith(f"wss://{HOST}:") for url in frames)
     assert {cookie["secure"] for cookie in page.context.cookies()} == {True}
@@ -41,3 +42,10 @@ def test_a_user_signs_in_hides_and_reveals_over_tls_and_secure_websockets(public
 def test_other_hosts_are_refused_and_plain_http_is_sent_to_https(public):
     assert httpx.get(public.url, trust_env=False).status_code == 400
     assert httpx.get(public.url, headers={"Host": HOST}, trust_env=False).headers["Location"] == f"https://{HOST}/"
+
+
+def test_nginx_logs_no_one_time_link_while_the_site_is_down(tmp_path):
+    with harness.Nginx(tmp_path, host=HOST, port=free_port(), upstream=free_port()) as nginx:
+        link = f"https://127.0.0.1:{nginx.port}/accounts/password/reset/key/one-time-key/"
+        assert httpx.get(link, verify=False, trust_env=False).status_code == 502
+    assert "one-time-key" not in nginx.log()

@@ -99,3 +99,17 @@ def test_work_keeps_its_curve_its_last_samples_and_its_result(person, finish):
     job = finish(services.start_work(owner=owner, work=learn, label="poems", arguments={"losses": [3.0, 2.5]}))
     assert (job.queue, job.figures) == ("training", {"device": "cpu"})
     assert (job.progress["losses"], job.progress["texts"]) == ([3.0, 2.5], ["sample at 2.5"])
+
+
+def test_a_stopping_worker_hands_back_its_own_jobs_and_the_attempt_does_not_count(guest):
+    ours, theirs = guest.hide(), guest.hide()
+    stopping = running.claim(ours.id, worker="stopping", device="cpu")
+    running.claim(theirs.id, worker="other", device="cpu")
+    recovery.hand_back("stopping")
+    assert [(now["state"], now["attempts"]) for now in map(guest.status, (ours, theirs))] == [
+        ("queued", 0),
+        ("running", 1),
+    ]
+    running.claim(ours.id, worker="restarted", device="cpu")
+    with pytest.raises(running.Superseded):
+        stopping.report(Progress("Writing"))

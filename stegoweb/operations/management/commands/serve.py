@@ -8,10 +8,11 @@ import uvicorn
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
-from django.db import OperationalError, connection
+from django.db import DatabaseError, connection
 from filelock import FileLock
 
 from stegoweb.jobs.signals import server_started
+from stegoweb.operations import storage
 
 MIGRATION_LOCK = 0x57E60
 
@@ -31,7 +32,8 @@ class Command(BaseCommand):
             with _migration_lock():
                 call_command("migrate", verbosity=0, interactive=False)
                 call_command("createcachetable", verbosity=0)
-        except OperationalError as error:
+            storage.write_to_database()
+        except (DatabaseError, OSError) as error:
             raise CommandError(
                 f"The database cannot be used. Check DATABASE_URL or STEGOWEB_DATA_DIR. {error}"
             ) from None

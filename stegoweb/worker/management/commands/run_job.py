@@ -5,19 +5,21 @@ from typing import Any
 from celery.platforms import set_pdeathsig
 from django.core.management.base import BaseCommand
 
-from stegoweb.worker import running
+from stegoweb.jobs.models import Job, State
+from stegoweb.worker.running import Attempt
 
 
 class Command(BaseCommand):
-    help = "Runs one queued job at a low priority. The embedded worker trains this way."
+    help = "Does the work of a job that a worker has claimed, at a low priority. Only workers call it."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        for name in ("job", "worker", "device"):
-            parser.add_argument(name)
+        parser.add_argument("job_id")
+        parser.add_argument("attempt", type=int)
 
-    def handle(self, *, job: str, worker: str, device: str, **_: Any) -> None:
+    def handle(self, *, job_id: str, attempt: int, **_: Any) -> None:
         set_pdeathsig("SIGKILL")
         if os.name == "posix":
             os.nice(10)
-        running.run(job, worker=worker, device=device)
+        if job := Job.objects.filter(pk=job_id, state=State.RUNNING, attempts=attempt).first():
+            Attempt(job).run(job.device)

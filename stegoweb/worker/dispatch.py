@@ -1,0 +1,25 @@
+"""What a free worker does when it hears that a queue has work."""
+
+from django.conf import settings
+
+from stegoweb.jobs import turns
+from stegoweb.jobs.models import Queue
+
+from . import child, holding, running
+
+
+def run_next(queue: str, *, worker: str, device: str) -> None:
+    """Runs the first job in line that no other worker has claimed meanwhile."""
+    for job_id in turns.line(queue):
+        if holding.hold_for_download(job_id, worker=worker):
+            continue
+        attempt = running.claim(job_id, worker=worker, device=device)
+        if attempt is None:
+            continue
+        if queue == Queue.TRAINING and not settings.REDIS_URL:
+            # In the web process, training would compete with pages and hides for the interpreter
+            # lock, and keep its memory for ever.
+            child.run(attempt)
+        else:
+            running.run_here(attempt)
+        return
