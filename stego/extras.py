@@ -12,7 +12,7 @@ def require(purpose: str, *modules: str, field: str | None = None) -> None:
     absent = [PACKAGES[module] for module in modules if find_spec(module) is None]
     if absent:
         raise StegoError(
-            f"{purpose} needs {' and '.join(absent)}, which a plain install leaves out. "
+            f"{purpose} needs packages that a plain install leaves out ({', '.join(absent)}). "
             'Run: pip install "stegoweb[train]"',
             field=field,
         )

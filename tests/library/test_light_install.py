@@ -19,7 +19,7 @@ def light(monkeypatch):
 
 @pytest.mark.parametrize(("method", "needs_torch"), [("clls", True), ("stbs", False)])
 def test_training_names_what_it_lacks(tmp_path, method, needs_torch):
-    with pytest.raises(stego.StegoError, match="scikit-learn and NLTK") as refusal:
+    with pytest.raises(stego.StegoError, match="scikit-learn, NLTK") as refusal:
         training.train(CORPUS, tmp_path / "model", method=method)
     assert ADVICE in str(refusal.value) and ("PyTorch" in str(refusal.value)) == needs_torch
 
