@@ -25,10 +25,11 @@ def hold_for_download(job_id: UUID, *, worker: str) -> bool:
         return False
     with transaction.atomic():
         download = downloads.queue(entry)
-        hide.update(progress=_shown(download, entry.name))
         # The site has had the model, so the training worker's machine may have it still, and would
         # download nothing. This machine then fetches its own copy, beside its other jobs.
         attempt = running.claim(download.id, worker=worker, device="cpu") if entry.installed else None
+        download.refresh_from_db()
+        hide.update(progress=_shown(download, entry.name))
     if attempt is not None:
         threading.Thread(target=_download, args=[attempt], name="download", daemon=True).start()
     logger.info("job=%s waits for download=%s", job_id, download.id)

@@ -95,6 +95,7 @@ def test_another_machine_fetches_its_own_copy_of_a_model_that_the_site_has(guest
     serve()
     assert started.wait(60)
     assert (download().state, download().worker) == ("running", "test")
+    assert "has not started" not in guest.status(hide)["detail"]
     running.run_here(*attempts)
     recovery.recover()
     serve()
