@@ -76,7 +76,7 @@ def _shown(download: Job, model_name: str) -> dict[str, Any]:
         detail = ": ".join(filter(None, [now["stage"], now["detail"]]))
     return {
         turns.AWAITED: str(download.id),
-        "stage": "Waiting for the model to be downloaded",
+        "stage": "Waiting for the model",
         "fraction": now["fraction"],
         "detail": detail,
     }
