@@ -120,7 +120,7 @@ from django.core.files.base import ContentFile
 from stegoweb.panel import orders
 from tests.site.panel.corpora import prose
 corpus = [ContentFile(prose().encode(), "village.txt")]
-print(orders.train(user=None, name="ours", method="stbs", preset="default", corpus=corpus).id)
+print(orders.train(name="ours", method="stbs", preset="default", corpus=corpus).id)
 """)
     harness.wait_for(lambda: f"job={training} ended" in cluster.log())
     next(worker for worker in cluster.workers if f"job={training} ended state=succeeded" in worker.log()).stop()

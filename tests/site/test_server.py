@@ -6,10 +6,11 @@ import os
 import re
 import resource
 import signal
-import socket
 import sqlite3
 import stat
+import threading
 from contextlib import closing
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import httpx
@@ -20,19 +21,37 @@ from tests.site import faults
 from tests.site.faults import PASSPHRASE, submit, submit_and_interrupt
 
 
+class Hub(BaseHTTPRequestHandler):
+    """Stands for the Hugging Face Hub. It sends the start of a file and then nothing, until it goes down."""
+
+    def do_GET(self):
+        if "/resolve/" not in self.path or self.server.down.is_set():
+            self.send_error(404)
+            return
+        self.send_response(200)
+        self.send_header("Content-Length", "100000000")
+        self.end_headers()
+        for _ in range(100):
+            self.wfile.write(bytes(500_000))
+            self.server.down.wait(0.01)
+        self.server.down.wait()
+
+
 @pytest.fixture(scope="module")
 def hub():
-    """Stands for the Hugging Face Hub. The test that needs it answers by hand."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        listener.settimeout(120)
-        yield listener
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.down = threading.Event()
+        threading.Thread(target=server.serve_forever).start()
+        yield server
+        server.down.set()
+        server.shutdown()
 
 
 @pytest.fixture(scope="module")
 def own_site(tmp_path_factory, hub):
     """A site that these tests may break, on a machine with no pretrained model."""
     folder = tmp_path_factory.mktemp("server")
-    models = {"STEGO_HOME": folder / "models", "HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}"}
+    models = {"STEGO_HOME": folder / "models", "HF_ENDPOINT": f"http://127.0.0.1:{hub.server_port}"}
     with harness.Site(folder, HF_HUB_OFFLINE=0, NO_PROXY="127.0.0.1", **models, **faults.IMPORTABLE) as running:
         yield running
 
@@ -120,18 +139,10 @@ models.Job.objects.filter(kind="reveal").update(secret_expires_at=timezone.now()
 def test_the_first_llm_hide_shows_its_download_holds_nobody_up_and_fails_with_it(own_site, hub):
     waiting, other = harness.Visitor(own_site), harness.Visitor(own_site)
     job = submit(waiting, method="llm")
-    connection, _ = hub.accept()
-    with connection:
-        connection.recv(65536)
-        connection.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 100000000\r\n\r\n")
-
-        def has_moved():
-            connection.sendall(bytes(50_000))
-            return re.match(r"Downloading smollm2-.*: [1-9]\d* of \d+ MB", waiting.status(job)["detail"])
-
-        harness.wait_for(has_moved)
-        assert other.hide("Meet at nine.", PASSPHRASE)["state"] == "succeeded"
-        assert waiting.status(job)["state"] == "queued"
+    harness.wait_for(lambda: re.match(r"Downloading smollm2-.*: [1-9]\d* of \d+ MB", waiting.status(job)["detail"]))
+    assert other.hide("Meet at nine.", PASSPHRASE)["state"] == "succeeded"
+    assert waiting.status(job)["state"] == "queued"
+    hub.down.set()
     assert "The site could not download smollm2" in waiting.wait(job)["error"]
 
 
