@@ -14,7 +14,7 @@ from benchmarks.measure import table
 from stego.methods.base import Options
 from stego.methods.llm.context import Context
 from stego.methods.llm.prose import Prose
-from stego.text.canonical import spell, tokens
+from stego.formats.v1.text import spell, tokens
 
 MODEL = "smollm2-135m"
 HALF_A_SENTENCE = 35  # characters

@@ -17,7 +17,7 @@ from stego.methods.stbs.wording import is_word, split
 from stego.progress import Reporter
 from stego.store import registry
 from stego.store.file import ModelFile
-from stego.text.capitals import Capitals
+from stego.methods.capitals import Capitals
 from stego.training import detection, read_corpus
 
 MESSAGES = 60

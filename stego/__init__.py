@@ -15,38 +15,50 @@ from stego.errors import (
     NotACoverError,
     RevealError,
     SerialNeededError,
+    SeveralSecretsError,
     StegoError,
 )
-from stego.progress import Progress
-from stego.results import Candidate, Hidden, Revealed
+from stego.formats.packing import NamedFile
+from stego.formats.v1.text import canonical, tidy
+from stego.methods import MethodInfo, expected_method, list_methods
+from stego.progress import Callback, Progress
+from stego.results import Candidate, Hidden, Revealed, Secrets
 
 if TYPE_CHECKING:
+    from stego.checks import check_find, check_hide, check_reveal, check_write
     from stego.hiding import hide
+    from stego.keys import Contact, Identity
     from stego.methods.base import Model
     from stego.readiness import best_device, warm
-    from stego.revealing import reveal, reveal_details
+    from stego.revealing import reveal, reveal_all, reveal_details
+    from stego.rewriting import alternatives, rewrite
     from stego.store.registry import ModelInfo, install_model, list_models, load_model
 
 # These bring in numpy or numba, which `stego --help` and a web process should not wait for.
 _ON_DEMAND = {
+    "checks": ["check_find", "check_hide", "check_reveal", "check_write"],
     "hiding": ["hide"],
+    "keys": ["Contact", "Identity"],
     "methods.base": ["Model"],
     "readiness": ["best_device", "warm"],
     "store.registry": ["ModelInfo", "install_model", "list_models", "load_model"],
-    "revealing": ["reveal", "reveal_details"],
+    "revealing": ["reveal", "reveal_all", "reveal_details"],
+    "rewriting": ["alternatives", "rewrite"],
 }
 
 __all__ = [
-    "Candidate", "CorpusError", "DeviceError", "Hidden", "InputError", "LimitError", "Model", "ModelError", "ModelInfo",
-    "ModelMissingError", "NotACoverError", "Progress", "RevealError", "Revealed", "SerialNeededError", "StegoError",
-    "best_device", "decode_text", "hide", "install_model", "limits", "list_models", "load_model", "pools", "reveal",
-    "reveal_details", "warm",
+    "Callback", "Candidate", "Contact", "CorpusError", "DeviceError", "Hidden", "Identity", "InputError",
+    "LimitError", "MethodInfo", "Model", "ModelError", "ModelInfo", "ModelMissingError", "NamedFile",
+    "NotACoverError", "Progress", "RevealError", "Revealed", "Secrets", "SerialNeededError", "SeveralSecretsError",
+    "StegoError", "alternatives", "best_device", "canonical", "check_find", "check_hide", "check_reveal",
+    "check_write", "decode_text", "expected_method", "hide", "install_model", "limits", "list_methods",
+    "list_models", "load_model", "pools", "reveal", "reveal_all", "reveal_details", "rewrite", "tidy", "warm",
 ]  # fmt: skip
 
 
 def __getattr__(name: str) -> Any:
-    if name == "training":
-        return importlib.import_module("stego.training")
+    if name in ("sealed", "training"):
+        return importlib.import_module(f"stego.{name}")
     for module, names in _ON_DEMAND.items():
         if name in names:
             return getattr(importlib.import_module(f"stego.{module}"), name)

@@ -1,15 +1,9 @@
 """Checks on what a caller passes, made before any work."""
 
-import dataclasses
-import math
-from collections.abc import Mapping
-
 from stego import limits
-from stego.compression import to_bytes
 from stego.errors import InputError, LimitError
-from stego.methods.base import Model, Options
-from stego.store.registry import DEFAULTS
-from stego.text.canonical import tidy
+from stego.formats.packing import NamedFile, is_file_name, to_bytes
+from stego.methods import METHODS, MethodInfo
 
 
 def secret(value: object) -> str | bytes:
@@ -17,16 +11,21 @@ def secret(value: object) -> str | bytes:
         value = bytes(value)
     if not isinstance(value, str | bytes):
         raise InputError("The secret must be text or bytes.", field="secret")
+    if isinstance(value, NamedFile) and not (isinstance(value.name, str) and is_file_name(value.name)):
+        raise InputError("A file's name has 255 bytes at most, and no slash or control character.", field="secret")
     if not value:
-        raise InputError("The secret is empty. Give a message or a file to hide.", field="secret")
+        raise InputError("The secret is empty. Give a message or a file to hide.", field="secret", code="empty")
     if len(value) > limits.SECRET_BYTES or len(to_bytes(value)) > limits.SECRET_BYTES:
         raise LimitError(f"The secret is over {limits.SECRET_BYTES // 1024} KiB. Shorten or split it.", field="secret")
     return value
 
 
-def passphrase(value: object) -> None:
-    if not tidy(optional_text(value, "passphrase", limits.PASSPHRASE_CHARACTERS) or "").strip():
-        raise InputError("The passphrase is empty. Sender and receiver need the same one.", field="passphrase")
+def payload(value: object) -> bytes:
+    from stego.formats.v2.envelope import LARGEST, SMALLEST
+
+    if not isinstance(value, bytes) or not SMALLEST <= len(value) <= LARGEST:
+        raise InputError(f"A payload is {SMALLEST} to {LARGEST:,} bytes of a sealed secret.", field="payload")
+    return value
 
 
 def paste(value: object) -> None:
@@ -35,22 +34,33 @@ def paste(value: object) -> None:
     if len(value) > limits.PASTE_BYTES or len(to_bytes(value)) > limits.PASTE_BYTES:
         raise LimitError(f"The text is over {limits.PASTE_BYTES // 10**6} MB. Paste the cover alone.", field="text")
     if not value.strip():
-        raise InputError("The cover text is empty. Paste the text that you were sent.", field="text")
+        raise InputError("The cover text is empty. Paste the text that you were sent.", field="text", code="empty")
 
 
 def optional_text(value: object, field: str, limit: int) -> str | None:
     """None for a blank."""
+    name = "message to reply to" if field == "reply_to" else field
     if value is None:
         return None
     if not isinstance(value, str):
-        raise InputError(f"The {field} must be text.", field=field)
+        raise InputError(f"The {name} must be text.", field=field)
     if len(value) > limit:
-        raise LimitError(f"The {field} is over {limit:,} characters. Shorten it.", field=field)
+        raise LimitError(f"The {name} is over {limit:,} characters. Shorten it.", field=field)
     return value.strip() or None
 
 
-def serial(value: object) -> str | None:
-    return optional_text(value, "serial", 2 * limits.SERIAL_CHARACTERS)  # room for line breaks
+def optional_count(value: object, field: str, most: int, least: int = 1) -> int | None:
+    if value is not None and (type(value) is not int or not least <= value <= most):
+        raise LimitError(f"Give {field} as a whole number from {least} to {most:,}.", field=field)
+    return value
+
+
+def serials(value: object) -> list[bytes]:
+    """All that the typed serial may mean. A malformed one is refused here, before any search."""
+    from stego.formats import serials
+
+    typed = optional_text(value, "serial", 2 * limits.SERIAL_CHARACTERS)  # room for line breaks
+    return serials.parse(typed) if typed else []
 
 
 def progress(value: object) -> None:
@@ -58,47 +68,7 @@ def progress(value: object) -> None:
         raise InputError("Give progress as a function that takes a stego.Progress.", field="progress")
 
 
-def paired(model: Model, method: str | None) -> Model:
-    if method not in (None, model.method):
-        raise InputError(f"The model {model.name} is for the {model.method} method, not {method}.", field="model")
-    return model
-
-
-def optional_count(value: object, field: str, limit: int) -> int | None:
-    if value is not None and (type(value) is not int or not 1 <= value <= limit):
-        raise LimitError(f"Give {field} as a whole number from 1 to {limit}.", field=field)
-    return value
-
-
-def method(value: object) -> None:
-    if value not in (None, *DEFAULTS):
-        raise InputError(f"There is no method {value!r}. Use {', '.join(DEFAULTS)}.", field="method")
-
-
-def pool(value: object) -> None:
-    if value is not None and not (
-        isinstance(value, Mapping)
-        and all(isinstance(k, str) and isinstance(v, int | float) and math.isfinite(v) for k, v in value.items())
-    ):
-        raise InputError("A pool maps each start string to its priority.", field="pool")
-
-
-def suit(model: Model, options: Options, size: int) -> None:
-    """An option that the method would ignore is refused, so that nobody relies on it."""
-    for name in (field.name for field in dataclasses.fields(options)):
-        if (
-            name != "device"
-            and name not in model.keywords
-            and all(getattr(options, name) is not v for v in (None, False))
-        ):
-            raise InputError(f"The {model.method} method has no option '{name}'. Leave it out.", field=name)
-    optional_count(options.bits, "bits", model.most_bits)
-    fits(model.method, model.secret_limit, size)
-    if options.opening:
-        model.check_start(options.opening)
-
-
-def fits(method: str, limit: int, size: int) -> None:
-    if size > limit:
-        message = f"The {method} method hides {limit:,} bytes at most, and this secret has {size:,}. Use CLLS for it."
-        raise LimitError(message, field="secret")
+def method(value: object) -> MethodInfo | None:
+    if value not in (None, *METHODS):
+        raise InputError(f"There is no method {value!r}. Use {', '.join(METHODS)}.", field="method")
+    return METHODS[value] if isinstance(value, str) else None

@@ -1,24 +1,28 @@
-"""secret -> compress -> seal -> candidates -> the best one -> reveal it as a check."""
+"""secret -> seal -> payload -> write -> cover."""
 
 import time
 from collections.abc import Mapping
+from dataclasses import replace
 
-from stego import arguments, compression, envelope, limits, revealing
+from stego import arguments, sealing
 from stego.backends import devices
-from stego.errors import StegoError
-from stego.methods.base import Draft, Model, Options, too_long
+from stego.errors import InputError, StegoError
+from stego.formats.packing import to_bytes
+from stego.keys import Key, as_key
+from stego.methods import METHODS, list_methods
+from stego.methods.base import Model
+from stego.options import Options
 from stego.progress import Callback, Reporter
-from stego.randomness import chance
-from stego.results import Hidden
+from stego.results import Draft, Hidden
 from stego.store import pretrained, registry
-from stego.text.paste import Paste
+from stego.writing.composing import Composition
 
-ATTEMPTS = 3
+ATTEMPTS = 4
 
 
 def hide(
     secret: str | bytes,
-    passphrase: str,
+    passphrase: str | Key,
     *,
     method: str | None = None,
     model: registry.ModelLike | None = None,
@@ -27,65 +31,58 @@ def hide(
     opening: str | None = None,
     optimal: bool = False,
     topic: str | None = None,
+    reply_to: str | None = None,
+    part_length: int | None = None,
     pool: Mapping[str, float] | None = None,
     device: str | None = None,
     progress: Callback | None = None,
 ) -> Hidden:
     """Hide a secret in generated text. The method is the model's, or else "clls". See docs/library.md."""
     started = time.perf_counter()
-    secret = arguments.secret(secret)
-    arguments.passphrase(passphrase)
-    arguments.method(method)
-    arguments.pool(pool)
+    secret, key = arguments.secret(secret), as_key(passphrase)
+    key.check_strength()
     arguments.progress(progress)
-    options = Options(
-        candidates=arguments.optional_count(candidates, "candidates", limits.CANDIDATES),
-        bits=bits,
-        opening=arguments.optional_text(opening, "opening", limits.OPENING_CHARACTERS),
-        optimal=bool(optimal),
-        topic=arguments.optional_text(topic, "topic", limits.TOPIC_CHARACTERS),
-        pool=pool,
-        device=devices.checked(device),
-    )
-    data = compression.to_bytes(secret)
-    writer = _model(method, model, len(data), progress)
-    arguments.suit(writer, options, len(data))
-    draft = _checked_draft(writer, secret, passphrase, options, Reporter(progress))
-    secret_bits = (7 if isinstance(secret, str) and secret.isascii() else 8) * len(data)
-    return Hidden(
-        text=draft.text,
-        serial=draft.serial,
-        method=writer.method,
-        model=writer.id,
-        start=draft.start,
-        embedding_rate=secret_bits / (7 * len(draft.text)),
-        perplexity=draft.candidates[draft.winner].perplexity,
-        seconds=time.perf_counter() - started,
-        candidates=draft.candidates,
-        winner=draft.winner,
-    )
-
-
-def _model(method: str | None, model: registry.ModelLike | None, size: int, progress: Callback | None) -> Model:
-    model = registry.DEFAULTS[method or "clls"] if model is None else model
-    if isinstance(model, str) and model in pretrained.SOURCES and method in (None, "llm"):
-        arguments.fits("llm", limits.LLM_SECRET_BYTES, size)  # before a download, not after
-        return registry.install_model(model, progress=progress)
-    return arguments.paired(registry.load_model(model), method)
-
-
-def _checked_draft(model: Model, secret: str | bytes, passphrase: str, options: Options, report: Reporter) -> Draft:
-    kind, body = compression.pack(secret, model.compressor, report)
-    report("Deriving the key")
-    keys = envelope.derive(passphrase, chance.randbytes(envelope.SALT_BYTES))
-    sealed = envelope.seal(keys, kind, body, revealing.binding(model))
+    options = Options(candidates, bits, optimal, opening, topic, reply_to, part_length, pool)
+    device, size = devices.checked(device), len(to_bytes(secret))
+    writer, report = chosen_model(method, model, options, size, progress), Reporter(progress)
+    secret_bits = (7 if isinstance(secret, str) and secret.isascii() else 8) * size
+    # A payload whose every first sentence is unusable is a dead end, so each attempt seals afresh.
     for _ in range(ATTEMPTS):
-        draft = devices.or_on_cpu(lambda device: model.write(keys, sealed, options.on(device), report), options.device)
-        if len(draft.text.encode()) > limits.COVER_BYTES or len(draft.serial or "") > limits.SERIAL_CHARACTERS:
-            raise too_long()
-        # On the CPU whatever wrote it, so that a GPU which computes other bits cannot lose a message.
-        check = Options(serial=draft.serial, topic=options.topic)
-        checking = report.as_stage("Checking the text")
-        if revealing.attempt(model, Paste(draft.text), {keys.salt: keys}.get, check, checking) == secret:
-            return draft
-    raise StegoError("No cover passed its check, so none was given out. Try another opening, model or device.")
+        report("Sealing the secret")
+        draft = Draft(sealing.seal(secret, key).hex(), secret_bits, options)
+        if hidden := compose(writer, draft, device, report):
+            return replace(hidden, seconds=time.perf_counter() - started)
+    raise no_cover()
+
+
+def compose(model: Model, draft: Draft, device: str, report: Reporter) -> Hidden | None:
+    def attempt(device: str) -> Hidden | None:
+        composition = Composition(model, draft, device, report)
+        return composition.best(composition.beginnings())
+
+    return devices.or_on_cpu(attempt, device)
+
+
+def no_cover() -> StegoError:
+    message = "No cover passed its check, so none was given out. Try another opening or model, or longer parts."
+    return StegoError(message, code="no_cover")
+
+
+def chosen_model(
+    method: str | None, model: registry.ModelLike | None, options: Options, size: int, progress: Callback | None
+) -> Model:
+    """Loaded or installed, and known to suit the options and a secret of this size."""
+    info = arguments.method(method)
+    model = registry.default_model((info or list_methods()[0]).name) if model is None else model
+    if isinstance(model, str) and model in pretrained.SOURCES and method in (None, pretrained.METHOD):
+        options.check_for(METHODS[pretrained.METHOD], size)  # before a download, not after
+        return registry.install_model(model, progress=progress)
+    loaded = registry.load_model(model)
+    check_method(loaded, method)
+    options.check_for(loaded.info, size)
+    return loaded
+
+
+def check_method(model: Model, method: str | None) -> None:
+    if method not in (None, model.method):
+        raise InputError(f"The model {model.name} is for the {model.method} method, not {method}.", field="model")

@@ -2,4 +2,4 @@
 
 import random
 
-chance = random.SystemRandom()
+rng = random.SystemRandom()

@@ -4,39 +4,40 @@ import ctypes.util
 import hashlib
 import logging
 
-import numpy as np
-
 from stego.backends import devices
 from stego.errors import DeviceError
-from stego.formats import coder
+from stego.formats.v2.bits import STREAM_BYTES
 from stego.hiding import hide
-from stego.methods.clls import CllsModel
-from stego.methods.clls.batch import Batch
-from stego.methods.selection import CANDIDATES
+from stego.methods.base import Coding, Lane
 from stego.store import registry
 
-KNOWN_CHARACTERS = 96
-KNOWN_DIGEST = "c815d5df15a7b8d5619fdb5ef3f01b11"
+KNOWN_MODEL = "gutenberg"  # pinned to its id, whatever the default is
+KNOWN_SENTENCES = 16
+KNOWN_DIGEST = "c6a5b6590724be2e0774ba1b10632e62"
 
 logger = logging.getLogger(__name__)
 
 
 def warm(device: str | None = None) -> None:
     """Load the bundled models and compile their kernels now, so that the first real call does not wait."""
-    for name, (method, _) in registry.BUNDLED.items():
-        hide("Ready.", "warming up", model=name, device=device if method == "clls" else None)
+    for name in registry.BUNDLED:
+        hide("Ready.", "warming up the kernels", model=name, candidates=1, device=device)
 
 
 def best_device() -> str:
     """ "cuda" if there is a GPU and it reproduces the known vector, otherwise "cpu"."""
-    if not (ctypes.util.find_library("cuda") or ctypes.util.find_library("nvcuda")):
+    if not has_cuda_driver():
         return devices.CPU  # without a driver there is no need to import torch
     try:
         check_device("cuda")
-    except Exception as error:  # whatever is wrong with the driver or its compiler, the CPU can do the work
+    except Exception as error:  # whatever is wrong with the driver, the CPU can do the work
         logger.warning("Not using CUDA: %s", error)
         return devices.CPU
     return "cuda"
+
+
+def has_cuda_driver() -> bool:
+    return bool(ctypes.util.find_library("cuda") or ctypes.util.find_library("nvcuda"))
 
 
 def check_device(device: str) -> None:
@@ -45,11 +46,8 @@ def check_device(device: str) -> None:
 
 
 def known_vector(device: str) -> str:
-    """A digest of what the bundled LSTM writes for fixed bytes, and of the coder's state after it."""
-    model = registry.load_model(registry.DEFAULTS["clls"])
-    assert isinstance(model, CllsModel)
-    prefixes = [model.prefix(start) for start in model.starts[:CANDIDATES]]
-    batch = Batch(model.back_end(device), model.alphabet, prefixes, coder.compressed_stream(bytes(range(100, 200))))
-    while batch.characters < KNOWN_CHARACTERS:
-        batch.grow()
-    return hashlib.sha256(np.array(batch.lanes, "<i8").tobytes()).hexdigest()[:32]
+    """A digest of the shares of the sentences that a bundled LSTM writes for fixed bytes."""
+    engine = registry.load_model(KNOWN_MODEL).engine(device)
+    streams = (hashlib.shake_128(bytes([number])).digest(STREAM_BYTES) for number in range(KNOWN_SENTENCES))
+    written = engine.write([Lane(engine.fresh, stream) for stream in streams], Coding())
+    return hashlib.sha256(b"".join(new.shares.astype("<i8").tobytes() for new in written if new)).hexdigest()[:32]

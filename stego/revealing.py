@@ -1,28 +1,66 @@
-"""pasted text -> guesses -> open -> decompress -> secret. Only a tag that verifies lets anything out."""
+"""pasted text -> readings -> open -> secrets. Only a tag that verifies lets anything out."""
 
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from dataclasses import replace
+from typing import TypedDict, Unpack
 
-from stego import arguments, compression, envelope, limits
+from stego import arguments, limits
 from stego.backends import devices
-from stego.errors import ModelMissingError, NotACoverError, RevealError
-from stego.methods.base import Likeness, Model, Options
+from stego.errors import ModelMissingError, SeveralSecretsError, StegoError
+from stego.finding import diagnosis
+from stego.finding.agenda import Reading
+from stego.finding.finder import Clues, Finder
+from stego.hiding import check_method
+from stego.keys import Key, Passphrase, as_key
+from stego.methods import METHODS, expected_method
+from stego.methods.base import Model
 from stego.progress import Callback, Reporter
-from stego.results import Revealed
+from stego.results import Revealed, Secrets
+from stego.sealing import Message, Opener
 from stego.store import registry
-from stego.text.paste import MOST_BEGINS, Paste
-
-GLANCED_BEGINS = 3
 
 Models = registry.ModelLike | Iterable[registry.ModelLike] | None
-KeySource = Callable[[bytes], envelope.Keys | None]
 
 
-def reveal(
+class Keywords(TypedDict, total=False):
+    """What every reveal takes. docs/library.md explains them."""
+
+    serial: str | None
+    topic: str | None
+    method: str | None
+    model: Models
+    device: str | None
+    progress: Callback | None
+
+
+def reveal(text: str, passphrase: str | Key, **keywords: Unpack[Keywords]) -> str | bytes:
+    """The secret, as it went in. See docs/library.md."""
+    return reveal_details(text, passphrase, **keywords).secret
+
+
+def reveal_details(text: str, passphrase: str | Key, **keywords: Unpack[Keywords]) -> Revealed:
+    """The only secret, or the only one outside quoted text, with the method and the model that wrote its cover."""
+    found = reveal_all(text, passphrase, **keywords)
+    meant = [revealed for revealed in found if not revealed.quoted] or found
+    if len({revealed.secret for revealed in meant}) > 1:
+        message = f"The text holds {len(found)} secrets. Use stego.reveal_all to get them all, or give one cover alone."
+        raise SeveralSecretsError(message, field="text")
+    return meant[0]
+
+
+def reveal_all(text: str, passphrase: str | Key, **keywords: Unpack[Keywords]) -> Secrets:
+    """Every secret that the key opens, in the order of the paste. Raises RevealError if there is none."""
+    arguments.paste(text)
+    key = as_key(passphrase)
+    return search(text, lambda report: Opener(key, report).open, key, **keywords)
+
+
+def search(
     text: str,
-    passphrase: str,
+    new_opener: Callable[[Reporter], Callable[[Reading], Message | None]],
+    key: Key | None,
     *,
     serial: str | None = None,
     topic: str | None = None,
@@ -30,125 +68,61 @@ def reveal(
     model: Models = None,
     device: str | None = None,
     progress: Callback | None = None,
-) -> str | bytes:
-    """The secret, as it went in. Without `model`, every installed one is tried. See docs/library.md."""
-    return reveal_details(
-        text, passphrase, serial=serial, topic=topic, method=method, model=model, device=device, progress=progress
-    ).secret
-
-
-def reveal_details(
-    text: str,
-    passphrase: str,
-    *,
-    serial: str | None = None,
-    topic: str | None = None,
-    method: str | None = None,
-    model: Models = None,
-    device: str | None = None,
-    progress: Callback | None = None,
-) -> Revealed:
-    """`reveal`, with the method and the model that wrote the text."""
+) -> Secrets:
+    """Offers the paste's readings to an opener. Without a passphrase at hand, format 1 can only be recognised."""
     started = time.perf_counter()
     arguments.paste(text)
-    arguments.passphrase(passphrase)
+    serials = arguments.serials(serial)
     arguments.method(method)
     arguments.progress(progress)
-    options = Options(
-        serial=arguments.serial(serial),
-        topic=arguments.optional_text(topic, "topic", limits.TOPIC_CHARACTERS),
-        device=devices.checked(device),
-    )
-    expected = method or expected_method(options.serial, options.topic)
-    paste, report = Paste(text), Reporter(progress)
-    keys_for = _key_source(passphrase, report)
-    suspects, recognised = [], False
-    for reader, likeness in _likeliest_first(_models(model, expected, method), paste):
-        work = partial(_attempt_on, reader, paste, keys_for, options, report)
-        if (secret := devices.or_on_cpu(work, options.device)) is not None:
-            return Revealed(secret, reader.method, reader.id, time.perf_counter() - started)
-        if not recognised or likeness is Likeness.STRONG or reader.method == expected:
-            suspects.append(reader)
-        if likeness is Likeness.STRONG:
-            recognised, paste.most_begins = True, GLANCED_BEGINS
-    paste.most_begins = MOST_BEGINS
-    raise _explanation(suspects, paste, options, expected, recognised)
+    topic = arguments.optional_text(topic, "topic", limits.TOPIC_CHARACTERS)
+    expected, report = method or expected_method(serial, topic), Reporter(progress)
+    derivation_seconds = (key or Passphrase).derivation_seconds
+    remaining, tried = _models(model, expected, method), list[Model]()
 
+    def models() -> Iterator[Model]:
+        yield from list(tried)  # again, if the GPU ran out of memory
+        for each in remaining:
+            tried.append(each)
+            yield each
 
-def expected_method(serial: str | None, topic: str | None) -> str | None:
-    """The method whose models should be tried first."""
-    return "stbs" if serial else "llm" if topic else None
+    def attempt(device: str) -> Secrets:
+        finder, try_key = Finder(text, Clues(serials, topic, device), derivation_seconds, report), new_opener(report)
+        found: dict[bytes, tuple[int, Revealed]] = {}  # by message, since a thread may quote one many times
+        for reading in finder.readings(models()):
+            if message := try_key(reading):
+                finder.claim(reading)
+                new = _revealed(message, reading, time.perf_counter() - started)
+                place, old = found.get(message.identity, (reading.place, new))
+                found[message.identity] = min(place, reading.place), replace(old, quoted=old.quoted and new.quoted)
+        secrets = Secrets(revealed for _, revealed in sorted(found.values(), key=lambda pair: pair[0]))
+        secrets.unopened = finder.explanation(has_passphrase=isinstance(key, Passphrase))
+        if not secrets:
+            raise secrets.unopened or _unknown_text(expected, tried)
+        return secrets
 
-
-def binding(model: Model) -> bytes:
-    """What an envelope is bound to: another compressor would turn the same body into a wrong secret."""
-    return f"{model.id} {model.compressor.id}".encode()
-
-
-def attempt(model: Model, paste: Paste, keys_for: KeySource, options: Options, report: Reporter) -> str | bytes | None:
-    """The secret under one model, or None. A salt for which there are no keys uses up a turn all the same."""
-    report("Reading the text")
-    salts: set[bytes] = set()
-    for guess in model.guesses(paste, options, report):
-        salts.add(guess.salt)
-        if len(salts) > limits.KEY_DERIVATIONS:
-            break
-        keys = keys_for(guess.salt)
-        if keys and (opened := envelope.unseal(keys, partial(guess.read, keys), binding(model))):
-            return compression.unpack(*opened, model.compressor, report)
-    return None
-
-
-def _attempt_on(
-    model: Model, paste: Paste, keys_for: KeySource, options: Options, report: Reporter, device: str
-) -> str | bytes | None:
-    return attempt(model, paste, keys_for, options.on(device), report)
-
-
-def _key_source(passphrase: str, report: Reporter) -> KeySource:
-    derived: dict[bytes, envelope.Keys] = {}
-
-    def keys_for(salt: bytes) -> envelope.Keys:
-        if salt not in derived:
-            report("Trying the passphrase", len(derived) / limits.KEY_DERIVATIONS)
-            derived[salt] = envelope.derive(passphrase, salt)
-        return derived[salt]
-
-    return keys_for
+    return devices.or_on_cpu(attempt, devices.checked(device))
 
 
 def _models(given: Models, expected: str | None, method: str | None) -> Iterator[Model]:
     if given is None:
         return registry.installed(expected, method)
     if isinstance(given, str | os.PathLike) or not isinstance(given, Iterable):
-        return iter([arguments.paired(registry.load_model(given), method)])
+        model = registry.load_model(given)
+        check_method(model, method)
+        return iter([model])
     return (model for model in map(registry.load_model, given) if method in (None, model.method))
 
 
-def _likeliest_first(models: Iterator[Model], paste: Paste) -> Iterator[tuple[Model, Likeness]]:
-    unlike = []
-    for model in models:
-        if (likeness := model.likeness(paste)) is Likeness.NONE:
-            unlike.append((model, likeness))
-        else:
-            yield model, likeness
-    yield from unlike
+def _revealed(message: Message, reading: Reading, seconds: float) -> Revealed:
+    model = reading.model
+    return Revealed(message.secret, model.method, model.id, seconds, reading.cover, reading.quoted, message.is_mine)
 
 
-def _explanation(
-    tried: list[Model], paste: Paste, options: Options, expected: str | None, recognised: bool
-) -> Exception:
-    lacking = [info.name for info in registry.list_models() if not info.installed]
-    if expected == "llm" and lacking and not any(model.method == "llm" for model in tried):
-        return ModelMissingError(registry.missing(lacking[0]), field="model")
-    findings = [finding for model in tried if (finding := model.diagnose(paste, options.on(devices.CPU)))]
-    error: RevealError = NotACoverError(
-        "No model here wrote this text. Check that it is the right one, and ask the sender which model they used.",
-        field="text",
-    )
-    if findings:
-        error = max(findings, key=lambda finding: finding.tokens).error
-    if lacking and not recognised and expected in (None, "llm"):
-        hint = f"Or the sender used the llm method. {registry.missing(lacking[0])}"
-        return type(error)(f"{error} {hint}", field=error.field)
-    return error
+def _unknown_text(expected: str | None, tried: list[Model]) -> StegoError:
+    """A model is blamed only where the receiver has pointed to its method, and has none of that method."""
+    if expected and all(model.method != expected for model in tried):
+        default = METHODS[expected].default_model
+        if not any(info.installed for info in registry.list_models() if info.name == default):
+            return ModelMissingError(registry.missing(default), field="model")
+    return diagnosis.not_a_cover()

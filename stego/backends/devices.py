@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numba
 
+from stego import extras
 from stego.errors import DeviceError
 
 CPU = "cpu"
@@ -22,6 +23,7 @@ def checked(device: str | None) -> str:
         return CPU
     if not isinstance(device, str) or not re.fullmatch(rf"cuda(:\d{{1,2}})?|{TORCH_ON_CPU}", device):
         raise DeviceError(f"There is no device {device!r}. Use cpu, cuda or cuda:N.", field="device")
+    extras.require("A GPU", "torch", field="device")
     if device != TORCH_ON_CPU:
         import torch
 

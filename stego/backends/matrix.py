@@ -33,7 +33,7 @@ def multiply_tensors(x: Ints, weights: Ints) -> Ints:
 def multiply(x: np.ndarray, packed: np.ndarray, out: np.ndarray) -> None:
     """out[rows, panels * PANEL] = x[rows, inputs] times the packed weights.
 
-    x is int16 within ±32767. Rows of x and out are contiguous. out is int64, or int32 for at most 512 inputs.
+    x is int16 within ±32767. Rows of x and out are contiguous. out is int64, or int32 if the sums fit.
     """
     rows, pairs = len(x), packed.shape[1]
     for panel in range(len(packed)):

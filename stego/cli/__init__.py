@@ -5,11 +5,10 @@ import sys
 from collections.abc import Sequence
 from typing import TextIO
 
-from stego import extras
 from stego.cli import outputs
 from stego.cli.parser import parser
 from stego.cli.terminal import say
-from stego.errors import StegoError
+from stego.errors import RevealError, StegoError
 
 REFUSED, INTERRUPTED = 1, 130
 
@@ -22,11 +21,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         outputs.check(call)
-        if getattr(call, "device", None) not in (None, "cpu"):
-            extras.require("A GPU", "torch", field="device")
         call.run(call)
     except StegoError as error:
-        return _stop(str(error), REFUSED)
+        near = error.near if isinstance(error, RevealError) else None
+        return _stop(f"{error}\nIt stops matching the model near: {near}" if near else str(error), REFUSED)
     except BrokenPipeError:
         _silence(sys.stdout)
         _silence(sys.stderr)

@@ -5,11 +5,14 @@ import contextlib
 import dataclasses
 import json
 from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 import stego
 from stego import limits, training
 from stego.cli import terminal
+
+LARGEST_RESULT = 8 * limits.COVER_BYTES  # a hide's JSON holds its text three times, with escapes
 
 
 def hide(call: Namespace) -> None:
@@ -21,24 +24,50 @@ def hide(call: Namespace) -> None:
         secret,
         terminal.passphrase(call.passphrase_file, confirm=True),
         progress=terminal.progress(call.quiet),
-        **_options(call, "candidates", "bits", "opening", "optimal"),
+        **_options(call, "candidates", "bits", "opening", "optimal", "reply_to", "part_length"),
     )
-    terminal.write(_json(dataclasses.asdict(hidden)) if call.json else hidden.text + "\n", call.output, private=False)
-    if hidden.serial and not call.json:
-        terminal.say(f"Serial number: {hidden.serial}")
+    _show_cover(hidden, call)
+
+
+def rewrite(call: Namespace) -> None:
+    """Sentences are counted from 1 here."""
+    try:
+        values = json.loads(terminal.read(call.file, LARGEST_RESULT, "Paste the result of 'stego hide --json'"))
+    except (ValueError, RecursionError):
+        raise stego.InputError("This is not JSON. Give the result of 'stego hide --json'.") from None
+    hidden = stego.Hidden.from_dict(values)
+    options = {"model": call.model, "device": call.device, "progress": terminal.progress(call.quiet)}
+    if call.sentence is None:
+        if call.text is not None or call.offer:
+            call.fail("say which --sentence")
+        _show_numbered(hidden.sentences, call)
+    elif call.sentence < 1:
+        call.fail("sentences are counted from 1")
+    elif call.offer:
+        _show_numbered(stego.alternatives(hidden, call.sentence - 1, **options), call)
+    else:
+        _show_cover(stego.rewrite(hidden, call.sentence - 1, call.text, **options), call)
 
 
 def reveal(call: Namespace) -> None:
-    revealed = stego.reveal_details(
+    found = stego.reveal_all(
         terminal.read_text(call.file, limits.PASTE_BYTES, "text", "Paste the cover text"),
         terminal.passphrase(call.passphrase_file, confirm=False),
         progress=terminal.progress(call.quiet),
         **_options(call, "serial"),
     )
-    fields = dataclasses.asdict(revealed)
-    if isinstance(revealed.secret, bytes):
-        fields |= {"secret": None, "secret_base64": base64.b64encode(revealed.secret).decode()}
-    terminal.write(_json(fields) if call.json else revealed.secret, call.output)
+    if call.number is not None:
+        if not 1 <= call.number <= len(found):
+            raise stego.InputError(f"The text holds {len(found)} secret{'s' * (len(found) > 1)}. Choose among them.")
+        found = [found[call.number - 1]]
+    if call.json:
+        terminal.write("".join(_json(_fields(revealed)) for revealed in found), call.output)
+    elif len(found) == 1:
+        terminal.write(found[0].secret, call.output)
+    else:
+        listed = (_listed(revealed, f"{number} of {len(found)}") for number, revealed in enumerate(found, 1))
+        terminal.write("\n".join(listed), call.output)
+        terminal.say(f"The text holds {len(found)} secrets. To get one alone, byte for byte, add --number N.")
 
 
 def train(call: Namespace) -> None:
@@ -62,6 +91,31 @@ def models(call: Namespace) -> None:
 
 def _options(call: Namespace, *names: str) -> dict[str, Any]:
     return {name: getattr(call, name) for name in ("method", "model", "topic", "device", *names)}
+
+
+def _show_cover(hidden: stego.Hidden, call: Namespace) -> None:
+    """With a blank line between its parts."""
+    result = _json(hidden.as_dict()) if call.json else "\n\n".join(hidden.parts) + "\n"
+    terminal.write(result, call.output, private=call.json)  # the JSON holds the message that was replied to
+    if hidden.serial and not call.json:
+        terminal.say(f"Serial number: {hidden.serial}")
+
+
+def _show_numbered(sentences: Sequence[str], call: Namespace) -> None:
+    lines = (f"{number:>3}  {sentence}\n" for number, sentence in enumerate(sentences, 1))
+    terminal.write(_json(sentences) if call.json else "".join(lines), call.output, private=False)
+
+
+def _fields(revealed: stego.Revealed) -> dict[str, Any]:
+    fields = dataclasses.asdict(revealed)
+    if isinstance(revealed.secret, bytes):
+        fields |= {"secret": None, "secret_base64": base64.b64encode(revealed.secret).decode()}
+    return fields
+
+
+def _listed(revealed: stego.Revealed, place: str) -> str:
+    secret = revealed.secret if isinstance(revealed.secret, str) else f"(a file of {len(revealed.secret):,} bytes)"
+    return f"--- Secret {place}{', in quoted text' * revealed.quoted} ---\n{secret.rstrip(chr(10))}\n"
 
 
 def _json(value: object) -> str:

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from stego.cli import commands
+from stego.methods import METHODS
 from stego.training import PRESETS
 
-METHODS = ("clls", "stbs", "llm")
 PASSPHRASE = "The passphrase comes from --passphrase-file, STEGO_PASSPHRASE or a prompt, never from an argument."
 
 
@@ -15,7 +15,8 @@ def parser() -> ArgumentParser:
     top = ArgumentParser(prog="stego", description="Hide a secret in ordinary-looking English, and get it back.")
     group = top.add_subparsers(title="commands", required=True, metavar="COMMAND")
     _hide(_command(group, "hide", "write a cover text that holds a secret", commands.hide, PASSPHRASE))
-    _reveal(_command(group, "reveal", "get the secret out of a cover text", commands.reveal, PASSPHRASE))
+    _rewrite(_command(group, "rewrite", "change one sentence of a cover; needs no passphrase", commands.rewrite))
+    _reveal(_command(group, "reveal", "get every secret out of a text", commands.reveal, PASSPHRASE))
     _train(_command(group, "train", "make a model from a corpus", commands.train))
     _models(_command(group, "models", "list the models, or install a pretrained one", commands.models))
     return top
@@ -27,21 +28,24 @@ def _command(group: Any, name: str, summary: str, run: Any, epilog: str | None =
     command: ArgumentParser = group.add_parser(
         name, help=summary, description=description, epilog=epilog, allow_abbrev=False
     )
-    command.set_defaults(run=run)
+    command.set_defaults(run=run, fail=command.error)
     command.add_argument("--json", action="store_true", help="print the result and its figures as JSON")
     command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     return command
 
 
-def _shared(command: ArgumentParser, what: str) -> None:
+def _files(command: ArgumentParser, what: str) -> None:
     command.add_argument("file", nargs="?", metavar="FILE", help=f"{what} (default: standard input)")
     command.add_argument("-o", "--output", type=Path, metavar="FILE", help="write the result here")
+    command.add_argument("--model", help="a name from 'stego models', or a model file")
+    command.add_argument("--device", help="cpu (default), cuda or cuda:N")
+
+
+def _shared(command: ArgumentParser, what: str) -> None:
+    _files(command, what)
     command.add_argument("--passphrase-file", type=Path, metavar="FILE", help="read the passphrase from here")
     command.add_argument("--passphrase", type=lambda _: command.error(PASSPHRASE), help=SUPPRESS)
-    command.add_argument("--method", choices=METHODS)
-    command.add_argument("--model", help="a name from 'stego models', or a model file")
-    command.add_argument("--topic", help="llm: what the cover is about; the receiver needs it too")
-    command.add_argument("--device", help="cpu (default), cuda or cuda:N")
+    command.add_argument("--method", choices=list(METHODS))
 
 
 def _hide(command: ArgumentParser) -> None:
@@ -49,18 +53,31 @@ def _hide(command: ArgumentParser) -> None:
     command.add_argument("--candidates", type=int, metavar="N", help="how many covers to choose from")
     command.add_argument("--bits", type=int, metavar="S", help="use the papers' coder, with S bits to a symbol")
     command.add_argument("--opening", metavar="WORDS", help="your own first words")
+    command.add_argument("--reply-to", metavar="MESSAGE", help="the message that the cover should begin by answering")
+    command.add_argument("--topic", help="llm: what the cover is about")
+    command.add_argument("--part-length", type=int, metavar="N", help="cut it into parts this long: 160 for SMS")
     command.add_argument("--optimal", action="store_true", help="stbs: the likeliest sentences, and a long serial")
 
 
 def _reveal(command: ArgumentParser) -> None:
     _shared(command, "the cover text")
     command.add_argument("--serial", help="stbs: the serial number that came with the text")
+    command.add_argument("--topic", help="llm: the topic of a cover in format 1")
+    command.add_argument("--number", type=int, metavar="N", help="of several secrets, give only this one")
+
+
+def _rewrite(command: ArgumentParser) -> None:
+    _files(command, "the result of 'stego hide --json'")
+    command.add_argument("-s", "--sentence", type=int, metavar="N", help="counted from 1 (default: list them all)")
+    choice = command.add_mutually_exclusive_group()
+    choice.add_argument("--text", help="your own sentence, or one that was offered (default: any of the model's)")
+    choice.add_argument("--offer", action="store_true", help="list sentences that could stand there")
 
 
 def _train(command: ArgumentParser) -> None:
     command.add_argument("corpus", nargs="+", help="text files, folders of .txt files, or nltk:NAME")
     command.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the model file to write")
-    command.add_argument("--method", choices=METHODS[:2], default="clls")
+    command.add_argument("--method", choices=[name for name, info in METHODS.items() if info.trainable], default="clls")
     command.add_argument("--preset", choices=list(PRESETS), default="default", help="clls: size and hyperparameters")
     command.add_argument("--epochs", type=int, metavar="N", help="clls: in place of the preset's")
     command.add_argument("--name", help="default: the file's")
@@ -71,4 +88,3 @@ def _models(command: ArgumentParser) -> None:
     command.add_argument("action", nargs="?", choices=("list", "show", "install"), default="list")
     command.add_argument("model", nargs="?", help="a name, or for 'show' a model file too")
     command.add_argument("--folder", type=Path, help="install from the files in this folder, without a download")
-    command.set_defaults(fail=command.error)

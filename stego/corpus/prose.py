@@ -2,7 +2,7 @@
 
 import re
 
-from stego.text.canonical import PAUSES, TERMINATORS, WORD
+from stego.formats.v1.text import PAUSES, TERMINATORS, WORD
 
 _EDITORIAL = re.compile(r"\[[^][]*\]|[_*]")
 _OPENING_SINGLE = re.compile(r"(?<![^\s(-])['`](?=\w)")

@@ -12,7 +12,7 @@ from stego import extras, limits
 from stego.corpus.encodings import decode_text
 from stego.corpus.gutenberg import without_boilerplate
 from stego.errors import CorpusError, InputError, LimitError
-from stego.text.canonical import tidy
+from stego.formats.v1.text import tidy
 
 NLTK_PREFIX = "nltk:"
 NLTK_CREDITS = {

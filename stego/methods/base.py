@@ -1,83 +1,105 @@
-"""What the pipeline asks of a method."""
+"""What writing and finding ask of a method: to write one sentence from a stream of bits, and to read one back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from typing import Any, ClassVar
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
 
 from stego import limits
-from stego.compression import Compressor
-from stego.envelope import SALT_BYTES, Keys
-from stego.errors import LimitError
-from stego.formats.coder import Reader
-from stego.progress import Reporter
-from stego.results import Candidate
+from stego.backends import devices
+from stego.errors import InputError, LimitError
+from stego.formats import coder
+from stego.formats.v2 import text
+from stego.formats.v2.bits import STREAM_BYTES
+from stego.methods import METHODS, MethodInfo
+from stego.methods.decency import is_indecent
+from stego.randomness import rng
 from stego.store.file import ModelFile, invalid
-from stego.text.damage import Finding
-from stego.text.paste import Paste
+
+Context = Any  # what a model remembers of the sentences so far; it is never changed, so covers can branch
+
+SAMPLE_SENTENCES = 3
+SAMPLE_TRIES = 40
+
+
+class Coding(NamedTuple):
+    """How bits choose among symbols."""
+
+    bits: int = 0  # for each symbol, as in the papers; 0 is arithmetic coding
+    optimal: bool = False  # STBS as published: any branch may be taken, and its place is its bits
+
+
+class Lane(NamedTuple):
+    """One sentence to write."""
+
+    context: Context
+    stream: bytes
+    start: str = ""  # the spelling of its first words, if those are given
 
 
 @dataclass(frozen=True)
-class Options:
-    """The caller's keywords, already checked against the limits and against `Model.keywords`."""
-
-    candidates: int | None = None
-    bits: int | None = None
-    opening: str | None = None
-    optimal: bool = False
-    topic: str | None = None
-    pool: Mapping[str, float] | None = None
-    serial: str | None = None
-    device: str = "cpu"
-
-    def on(self, device: str) -> "Options":
-        return replace(self, device=device)
-
-
-def too_long() -> LimitError:
-    """For a method to raise as soon as it sees that a cover or serial will pass its limit."""
-    advice = "Shorten the secret, or go back to the default options."
-    return LimitError(f"The cover or its serial would be too long for a reveal to accept. {advice}", field="secret")
+class Written:
+    spelling: str  # of what the model added to the start, as `Model.display` takes it
+    shares: np.ndarray  # [symbols, 3], the stop's last
+    context: Context
+    demerit: float = 0.0  # in bits: how much worse it reads than the model's usual sentence
 
 
 @dataclass(frozen=True)
-class Draft:
-    """A cover that has yet to be checked."""
+class Scored:
+    """A sentence that has been read."""
 
-    text: str
-    candidates: tuple[Candidate, ...]
-    winner: int
-    start: str | None = None
-    serial: str | None = None
-
-
-@dataclass(frozen=True)
-class Guess:
-    """One way to read a paste. Each new salt costs a key derivation."""
-
-    salt: bytes
-    read: Callable[[Keys, int], bytes]  # up to so many bytes of what follows the salt
+    shares: dict[Coding, np.ndarray]  # under each coding that could have written it
+    human_bits: float  # its cost if a person wrote it, to weigh against the shares
+    context: Context
 
     @classmethod
-    def from_reader(cls, head: bytes, reader: Reader) -> "Guess":
-        """For a text that carries its own salt. `head` is the start of its payload."""
-        return cls(head[:SALT_BYTES], lambda _keys, count: reader.read(SALT_BYTES + count)[SALT_BYTES:])
+    def of(cls, shares: dict[Coding, np.ndarray], human_bits: float, context: Context) -> "Scored":
+        """From every symbol's share. The stop alone may misfit, since it is easily lost or changed."""
+        fitting = {coding: coder.fitting(every) for coding, every in shares.items()}
+        whole = {coding: part for coding, part in fitting.items() if len(part) >= len(shares[coding]) - 1}
+        return cls(whole, human_bits, context)
+
+    def evidence(self, coding: Coding) -> float:
+        """In bits, that the model wrote it under this coding rather than a person."""
+        # In optimal mode the shares are only labels, and say nothing of how likely the sentence is.
+        return self.human_bits - coder.information(self.shares[Coding() if coding.optimal else coding])
 
 
-class Likeness(Enum):
-    NONE = auto()  # try the other models first
-    SOME = auto()
-    STRONG = auto()  # if this fails, the others need only a glance
+class Engine(ABC):
+    """A model at work for one job, on one device."""
+
+    fresh: Context  # at the start of a cover
+
+    @abstractmethod
+    def write(self, lanes: Sequence[Lane], coding: Coding) -> list[Written | None]:
+        """None for a lane whose sentence did not end in time."""
+
+    @abstractmethod
+    def read(self, context: Context, spelling: str, codings: Sequence[Coding]) -> Scored:
+        """Any sentence can be read as context, whether or not the model could have written it."""
+
+    def ends_message(self, context: Context) -> bool:
+        """Whether the sentence that led to this context was the last of its message."""
+        return False
+
+    def answer(self, start: str, reply_to: str | None, topic: str | None) -> str | None:
+        """The rest of a first sentence that has these in view. None if the model cannot understand them."""
+        return None
+
+    def likeliest_sentences(self, start: str) -> Iterator[str]:
+        """For optimal mode: the best way to finish a start or, without one, the best sentence from each first word."""
+        raise NotImplementedError
 
 
 class Model(ABC):
-    """A model file, ready to write and read covers by its method. Threads may share one."""
+    """A validated model file. Threads may share one."""
 
     method: ClassVar[str]
-    keywords: ClassVar[frozenset[str]]  # the fields of Options that a hide may set, `device` aside
-    most_bits: ClassVar[int] = 3
-    secret_limit: ClassVar[int] = limits.SECRET_BYTES
+    variant_bits: ClassVar[int]  # part of format 2
+    search_characters: int  # that a reveal may read in vain, in about a second
 
     def __init__(self, file: ModelFile) -> None:
         """Subclasses check every part that they use, and raise ModelError."""
@@ -95,29 +117,49 @@ class Model(ABC):
         return f"<{self.method} model {self.name!r} {self.id}>"
 
     @property
-    @abstractmethod
-    def compressor(self) -> Compressor: ...
+    def info(self) -> MethodInfo:
+        return METHODS[self.method]
 
     @abstractmethod
-    def check_start(self, text: str) -> None:
+    def engine(self, device: str) -> Engine: ...
+
+    @abstractmethod
+    def knows(self, folded_word: str) -> bool: ...
+
+    @abstractmethod
+    def may_write(self, spelling: str) -> bool:
+        """A quick test that no sentence of the model's fails."""
+
+    def display(self, spelling: str, continues: bool = False) -> str:
+        """A sentence that the model wrote, or the rest of one, with its capitals."""
+        return spelling
+
+    def check_start(self, start: str) -> None:
         """Raise InputError, saying why, unless a cover can begin with this start string or opening."""
+        words = len(start.split())
+        if words > limits.OPENING_WORDS or len(start) > limits.OPENING_CHARACTERS:
+            bound = f"{limits.OPENING_WORDS} words and {limits.OPENING_CHARACTERS} characters"
+            raise LimitError(f"Use at most {bound}.", field="opening")
+        if not any(text.sentences(start)):
+            raise InputError("An opening needs a word.", field="opening")
 
-    @abstractmethod
     def sample(self) -> str:
         """A few sentences that hide nothing."""
+        engine = self.engine(devices.CPU)
+        context, shown = engine.fresh, []
+        for _ in range(SAMPLE_TRIES):
+            [written] = engine.write([Lane(context, rng.randbytes(STREAM_BYTES))], Coding())
+            if written and not is_indecent(written.spelling):
+                context = written.context
+                shown.append(self.display(written.spelling))
+            if len(shown) == SAMPLE_SENTENCES:
+                break
+        if not shown:
+            raise invalid("sentences, which never end")
+        return " ".join(shown)
 
-    @abstractmethod
-    def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:
-        """Hide `keys.salt` and `sealed`."""
 
-    def likeness(self, paste: Paste) -> Likeness:
-        """A cheap first look, which only decides the order and the effort of a reveal."""
-        return Likeness.SOME
-
-    @abstractmethod
-    def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:
-        """Readings that are possible at all, the likeliest first. The caller stops after a few."""
-
-    @abstractmethod
-    def diagnose(self, paste: Paste, options: Options) -> Finding | None:
-        """After every guess has failed: what can be said of the paste. None if it is nothing like a cover."""
+def unfinished(start: str) -> str:
+    """The spelling of an opening's last words, if they are not yet a whole sentence."""
+    *_, last = text.sentences(start)
+    return "" if last.has_stop else last.spelling[:-1]

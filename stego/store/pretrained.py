@@ -1,13 +1,12 @@
 """The pretrained models that can be installed, and where they are kept. Cheap to import."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from stego.progress import Reporter
+from stego.store.home import home
 
+METHOD = "llm"
 FILES = ("tokenizer.json", "model.safetensors")
 # Each pinned revision's config.json is kept here, so that a folder to install from needs only FILES.
 CONFIGS = Path(__file__).parent / "configs"
@@ -59,7 +58,7 @@ SOURCES = {
 
 def path(name: str) -> Path:
     """Where the converted model lives, whether or not it is there yet."""
-    return Path(os.environ.get("STEGO_HOME") or user_cache_path("stegoweb")) / f"{name}.safetensors"
+    return home() / f"{name}.safetensors"
 
 
 def install(name: str, folder: Path | None, report: Reporter) -> None:

@@ -8,25 +8,39 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from stego.errors import InputError, ModelError, ModelMissingError
+from stego.methods import METHODS
 from stego.methods.base import Model
 from stego.progress import Callback, Reporter
 from stego.store import pretrained
 from stego.store.file import ModelFile, invalid, read_pinned
 
 BUNDLE = Path(__file__).parent / "bundled"
-# Each one's method, and the id that its file must have.
+
+
+class Bundled(NamedTuple):
+    method: str
+    model_id: str  # that its file must have
+    summary: str
+
+
+# Each method's default comes first.
 BUNDLED = {
-    "gutenberg": ("clls", "8be413feab40b3dd5205e318aba6f584"),
-    "reviews": ("stbs", "36e36b6f802faca76360f0918e6be23c"),
+    "everyday": Bundled(
+        "clls", "95500620b4da129f0773fd0e19aeb125", "Character LSTM trained on model-written chat messages"
+    ),
+    "gutenberg": Bundled(
+        "clls", "8be413feab40b3dd5205e318aba6f584", "Character LSTM trained on novels from Project Gutenberg"
+    ),
+    "everyday-stbs": Bundled(
+        "stbs", "8a8e5536485df6f5d718212a37b8504d", "Markov diagrams of model-written chat messages"
+    ),
+    "reviews": Bundled(
+        "stbs", "36e36b6f802faca76360f0918e6be23c", "Markov diagrams of film reviews collected by Pang and Lee"
+    ),
 }
-SUMMARIES = {
-    "gutenberg": "Character LSTM trained on novels from Project Gutenberg",
-    "reviews": "Markov diagrams of film reviews collected by Pang and Lee",
-}
-DEFAULTS = {"clls": "gutenberg", "stbs": "reviews", "llm": "smollm2-135m"}
-CLASSES = {"clls": "CllsModel", "stbs": "StbsModel", "llm": "LlmModel"}
 MEMORY_MB = 2560  # holds every named model at once
 
 ModelLike = str | os.PathLike[str] | Model
@@ -47,12 +61,12 @@ class ModelInfo:
 def list_models() -> list[ModelInfo]:
     """The models that have a name. Nothing is loaded."""
     infos = []
-    for name, (method, _) in BUNDLED.items():
-        infos.append(ModelInfo(name, method, True, _path(name).stat().st_size, SUMMARIES[name]))
+    for name, (method, _, summary) in BUNDLED.items():
+        infos.append(ModelInfo(name, method, True, _path(name).stat().st_size, summary))
     for name, source in pretrained.SOURCES.items():
         installed = _path(name).exists()
         size = _path(name).stat().st_size if installed else source.download_bytes
-        infos.append(ModelInfo(name, "llm", installed, size, source.summary))
+        infos.append(ModelInfo(name, pretrained.METHOD, installed, size, source.summary))
     return infos
 
 
@@ -89,11 +103,26 @@ def load_model(model: ModelLike) -> Model:
 
 def from_file(file: ModelFile) -> Model:
     method = file.setting("method", str)
-    if method not in CLASSES:
+    if method not in METHODS:
         raise invalid("method")
     # Imported on demand, so that a command pays only for the method that it uses.
-    kind: type[Model] = getattr(importlib.import_module(f"stego.methods.{method}"), CLASSES[method])
-    return kind(file)
+    return importlib.import_module(f"stego.methods.{method}.model").load(file)
+
+
+def default_model(method: str) -> str:
+    """The largest pretrained model that is installed reads best, so installing one makes it the default."""
+    here = [name for name in pretrained.SOURCES if method == pretrained.METHOD and _path(name).exists()]
+    return here[-1] if here else METHODS[method].default_model
+
+
+def with_id(model_id: str) -> Model:
+    """Among the named models, and those that are loaded."""
+    with _lock:
+        loaded = [model for model in _loaded.values() if model.id == model_id]
+    named = [name for name in (*BUNDLED, *pretrained.SOURCES) if _pinned_id(name) == model_id]
+    if not (loaded or named):
+        raise ModelError("A model of the sender's own wrote this cover. Name its file.", field="model")
+    return loaded[0] if loaded else load_model(named[0])
 
 
 def installed(first: str | None, only: str | None) -> Iterator[Model]:
@@ -116,7 +145,7 @@ def _path(model: str | os.PathLike[str]) -> Path:
 
 def _pinned_id(model: str | os.PathLike[str]) -> str | None:
     if model in BUNDLED:
-        return BUNDLED[str(model)][1]
+        return BUNDLED[str(model)].model_id
     return pretrained.SOURCES[str(model)].model_id if model in pretrained.SOURCES else None
 
 

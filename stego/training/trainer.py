@@ -1,21 +1,20 @@
 """Train a model of either kind, measure it, and write its file."""
 
 import contextlib
-import dataclasses
+import importlib
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import stego
-from stego import extras
+from stego import arguments, extras
+from stego.corpus.passages import openings
 from stego.corpus.prose import plain_words
 from stego.corpus.reading import Corpus
 from stego.errors import InputError, ModelError
+from stego.methods import list_methods
+from stego.methods.clls.training.presets import PRESETS
 from stego.progress import Callback, Reporter
-from stego.training.presets import PRESETS
-
-if TYPE_CHECKING:
-    from stego.store.file import ModelFile
+from stego.randomness import rng
 
 MOST_EPOCHS = 10_000
 
@@ -32,30 +31,26 @@ def train(
     progress: Callback | None = None,
 ) -> "stego.Model":
     """`preset`, `epochs` and `device` are for CLLS, which trains on a GPU if there is one."""
-    extras.require("Training", "sklearn", "nltk", *(["torch"] if method == "clls" else []))
+    trainable = [info.name for info in list_methods() if info.trainable]
+    if method not in trainable:
+        raise InputError(f"Only {' and '.join(trainable)} models are trained.", field="method")
+    extras.require("Training", *importlib.import_module(f"stego.methods.{method}.training").NEEDS)
     # Imported here, so that listing presets and corpora waits for neither numba nor torch.
-    from stego import arguments
     from stego.store import registry
     from stego.training import detection
 
     path, report = Path(output), Reporter(progress)
     name = " ".join((name or path.stem).split())
-    if method not in ("clls", "stbs"):
-        raise InputError("Only clls and stbs models are trained.", field="method")
     if preset not in PRESETS:
         raise InputError(f"The presets are {', '.join(PRESETS)}.", field="preset")
     if not name.isprintable():
         raise InputError("A model's name cannot hold control characters.", field="name")
     _check_output(path)  # now, not after an hour's training
     arguments.optional_count(epochs, "epochs", MOST_EPOCHS)
-    if method == "clls":
-        file = _clls(corpus, name, preset, epochs, device, report)
-    else:
-        from stego.methods.stbs.training import build as markov
-
-        file = markov.build(corpus, name, report)
-    figure = detection.of_model(registry.from_file(file), corpus, report)
-    about = file.settings["about"] | {"detection": figure}
+    build = importlib.import_module(f"stego.methods.{method}.training.build").build
+    file = build(corpus, name, report, preset=preset, epochs=epochs, device=device)
+    model = registry.from_file(file)
+    about = file.settings["about"] | {"detection": detection.of_model(model, corpus, report)}
     _check_output(path)  # another training may have taken the name meanwhile
     type(file)(file.settings | {"about": about}, file.tensors).write(path)
     return stego.load_model(path)
@@ -71,27 +66,11 @@ def _check_output(path: Path) -> None:
         )
 
 
-def _clls(
-    corpus: Corpus, name: str, preset: str, epochs: int | None, device: str | None, report: Reporter
-) -> "ModelFile":
-    import torch
-
-    from stego.backends import devices
-    from stego.methods.clls.training import build as clls
-
-    chosen = dataclasses.replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs)
-    device = devices.checked(device or ("cuda" if torch.cuda.is_available() else None))
-    return clls.build(corpus, name, chosen, devices.torch_device(device), report)
-
-
 def start_strings(corpus: Corpus, model: "stego.Model", count: int) -> list[str]:
     """Up to `count` beginnings of the corpus's sentences that the model can use, drawn at random."""
-    from stego.methods.clls.training.lexicon import openings
-    from stego.randomness import chance
-
     words = len(model.starts[0].split()) if model.starts else 3
     found = list(set(openings([plain_words(paragraph) for paragraph in corpus.paragraphs], words)))
-    chance.shuffle(found)
+    rng.shuffle(found)
     usable: list[str] = []
     for start in found:
         if len(usable) == count:

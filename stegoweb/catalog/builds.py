@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import stego
-from stego.progress import Callback, Progress
+from stego import Callback, Progress
 
 from . import downloads, files, pools, registry, services
 from .models import LanguageModel, Pool, StoredFile

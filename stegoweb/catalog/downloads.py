@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import stego
-from stego.progress import Callback
+from stego import Callback
 
 from . import registry
 from .models import LanguageModel

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from django.db import transaction
 
 import stego
-from stego.text.canonical import canonical, tidy
+from stego import canonical, tidy
 
 from .models import POOL_STRINGS, START_CHARACTERS, Pool, Start
 

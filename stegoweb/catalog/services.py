@@ -9,7 +9,7 @@ from django.db.models import Case, Exists, F, OuterRef, Prefetch, QuerySet, When
 from django.utils import timezone
 
 import stego
-from stego.progress import Callback, Reporter
+from stego import Callback
 
 from . import downloads, files, registry
 from .models import LanguageModel, Method, Pool, Start
@@ -55,7 +55,8 @@ def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:
     if entry.file is not None:
         path = registry.local_path(entry)
         if not path.exists():
-            Reporter(progress)("Loading the model")
+            if progress:
+                progress(stego.Progress("Loading the model"))
             files.copy_to(entry.file, path)
         return stego.load_model(path)
     model = stego.load_model(entry.name)

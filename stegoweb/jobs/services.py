@@ -5,21 +5,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest
-from django.utils.module_loading import import_string
 from django.views.decorators.debug import sensitive_variables
 
-from stego import arguments as check
-from stego import limits
-from stego.compression import to_bytes
-from stego.errors import ModelMissingError, StegoError
-from stego.methods.base import Model, Options
-from stego.store import registry
+import stego
+from stego import ModelMissingError, StegoError
 from stegoweb.catalog import services as catalog
 from stegoweb.catalog.models import LanguageModel
 
@@ -57,17 +52,13 @@ def hide(
     keep_for_a_day: bool = False,
 ) -> Job:
     with _refusing():
-        size = len(to_bytes(check.secret(secret)))
-        _check_words(passphrase, topic, label)
-        check.optional_text(opening, "opening", limits.OPENING_CHARACTERS)
+        _check_label(label)
         entry, chosen_pool = catalog.choose(method=method, model=model, pool=pool)
-        # Short of an opening, a method's class can judge the options as well as its models can.
-        kind = cast(Model, method_class(entry.method))
-        check.suit(kind, Options(bits=bits, optimal=optimal, topic=(topic or "").strip() or None), size)
-    queue = Queue.CPU if entry.method == "stbs" else Queue.GPU
+        options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
+        stego.check_hide(secret, passphrase, method=entry.method, **options)
+    queue = Queue.GPU if method_info(entry.method).prefers_gpu else Queue.CPU
     job = Job(kind=Kind.HIDE, queue=queue, method=entry.method, model_name=entry.name, label=label, keep=keep)
     job.brief = _is_brief(owner, keep, keep_for_a_day)
-    options = {"candidates": candidates, "bits": bits, "opening": opening, "optimal": optimal, "topic": topic}
     # By id, because an admin may rename the pool while the job waits.
     options["pool_id"] = chosen_pool.pk if pool and chosen_pool else None
     return _submit(job, owner, {"secret": secret, "passphrase": passphrase, **options})
@@ -88,9 +79,8 @@ def reveal(
     keep_for_a_day: bool = False,
 ) -> Job:
     with _refusing():
-        check.paste(text)
-        _check_words(passphrase, topic, label)
-        check.serial(serial)
+        stego.check_reveal(text, passphrase, serial=serial, topic=topic)
+        _check_label(label)
         if model:
             installed_model(model)
     queue = Queue.GPU if topic or method == "llm" else Queue.CPU
@@ -101,16 +91,15 @@ def reveal(
 
 
 def installed_model(name: str) -> LanguageModel:
-    """A retired model still reveals, but a reveal never starts the site's first download of one."""
+    """A disabled model still reveals, but a reveal never downloads one."""
     entry = LanguageModel.objects.filter(name=name).first() if name.isprintable() else None
     if entry is None or not entry.installed:
         raise ModelMissingError("This site has no model of that name installed.", field="model")
     return entry
 
 
-def method_class(method: str) -> type[Model]:
-    """It knows the method's options and limits, and needs no model to be loaded."""
-    return import_string(f"stego.methods.{method}.{registry.CLASSES[method]}")
+def method_info(method: str) -> stego.MethodInfo:
+    return next(info for info in stego.list_methods() if info.name == method)
 
 
 def _is_brief(owner: Owner, keep: bool, keep_for_a_day: bool) -> bool:
@@ -127,10 +116,9 @@ def _refusing() -> Iterator[None]:
         raise Refused(str(error), field=error.field) from None
 
 
-def _check_words(passphrase: str, topic: str | None, label: str) -> None:
-    check.passphrase(passphrase)
-    check.optional_text(topic, "topic", limits.TOPIC_CHARACTERS)
-    check.optional_text(label, "label", LABEL_CHARACTERS)
+def _check_label(label: str) -> None:
+    if len(label) > LABEL_CHARACTERS:
+        raise Refused(f"The label is over {LABEL_CHARACTERS} characters. Shorten it.", field="label")
     if any(character == "\0" or "\ud800" <= character <= "\udfff" for character in label):
         raise Refused("The label has a character that cannot be stored.", field="label")
 

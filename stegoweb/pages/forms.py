@@ -11,7 +11,7 @@ from stego import limits
 from stegoweb.catalog import services as catalog
 from stegoweb.catalog.models import Method
 from stegoweb.jobs.models import LABEL_CHARACTERS
-from stegoweb.jobs.services import method_class
+from stegoweb.jobs.services import method_info
 
 # Browsers send spell-checked text to a service, and keep what they can complete.
 PRIVATE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "off", "autocorrect": "off", "dir": "auto"}
@@ -136,8 +136,8 @@ class HideForm(JobForm):
                 "name": entry.name,
                 "method": entry.method,
                 "charactersPerByte": entry.characters_per_byte,
-                "secretLimit": method_class(entry.method).secret_limit,
-                "mostBits": method_class(entry.method).most_bits,
+                "secretLimit": method_info(entry.method).secret_limit,
+                "mostBits": method_info(entry.method).most_bits,
                 "download": 0 if entry.installed else entry.size,
                 "pools": [pool.name for pool in entry.pools.all()],
             }

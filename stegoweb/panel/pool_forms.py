@@ -5,8 +5,7 @@ from typing import Any
 from django import forms
 
 import stego
-from stego import limits
-from stego.text.canonical import canonical
+from stego import canonical, limits
 from stegoweb.catalog import pools, services
 from stegoweb.catalog.models import POOL_STRINGS, LanguageModel, Method, Pool, Start
 

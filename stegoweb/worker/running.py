@@ -9,8 +9,7 @@ from cryptography.fernet import InvalidToken
 from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
-from stego.errors import StegoError
-from stego.progress import Progress
+from stego import Progress, StegoError
 from stegoweb.jobs import ending, updates
 from stegoweb.jobs.models import Job, State
 from stegoweb.jobs.repeating import Repeater

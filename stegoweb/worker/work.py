@@ -7,9 +7,7 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 
 import stego
-from stego.compression import to_bytes
-from stego.progress import Callback
-from stego.revealing import expected_method
+from stego import Callback
 from stegoweb.catalog import services as catalog
 from stegoweb.catalog.models import Pool
 from stegoweb.jobs.models import SECRET_LIFETIME, Job, Kind, Queue
@@ -38,7 +36,7 @@ def _hide(job: Job, *, secret: str | bytes, passphrase: str, pool_id: int | None
     catalog.count_use(entry, chosen, hidden.start)
     figures = {
         "characters": len(hidden.text),
-        "secret_bytes": len(to_bytes(secret)),
+        "secret_bytes": len(secret.encode("utf-8", "surrogatepass") if isinstance(secret, str) else secret),
         "embedding_rate": hidden.embedding_rate,
         "perplexity": hidden.perplexity,
         "seconds": hidden.seconds,
@@ -60,8 +58,7 @@ def _offered_pool(pool_id: int) -> Pool:
 
 
 def _reveal(job: Job, *, text: str, passphrase: str, method: str | None, model: str | None, **options: Any) -> Fields:
-    # Each model that is tried in vain can cost a dozen key derivations.
-    likeliest = expected_method(options["serial"], options["topic"])
+    likeliest = stego.expected_method(options["serial"], options["topic"])
     models = catalog.models_to_try(method=method, first=likeliest, progress=options["progress"])
     if model:
         models = iter([catalog.load(installed_model(model), options["progress"])])

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from stego import envelope
+from stego.formats import argon2id as envelope
 
 PASSPHRASE = "correct horse"
 MESSAGE = "Meet me at the north gate at 9pm on Friday. Bring the documents and tell no one."

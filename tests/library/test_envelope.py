@@ -5,7 +5,7 @@ import pytest
 
 import stego
 from stego import compression, envelope
-from stego.compression import Kind
+from stego.formats.packing import Kind
 from stego.progress import Reporter
 from tests.library.support import MESSAGE, cheap_keys  # noqa: F401
 

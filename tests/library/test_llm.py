@@ -19,7 +19,7 @@ from stego.methods.llm import reading
 from stego.methods.llm.context import Context
 from stego.progress import Reporter
 from stego.store import pretrained
-from stego.text.canonical import spell, tokens
+from stego.formats.v1.text import spell, tokens
 from tests.library import transit
 from tests.library.support import MESSAGE, PASSPHRASE
 
@@ -98,7 +98,7 @@ def test_candidates_differ_and_the_lowest_perplexity_wins(model):
 
 def test_a_cover_with_an_obscenity_is_written_again(model, monkeypatch):
     judged = []
-    monkeypatch.setattr(llm_model, "is_obscene", lambda text: judged.append(text) or len(judged) == 1)
+    monkeypatch.setattr(llm_model, "is_indecent", lambda text: judged.append(text) or len(judged) == 1)
     text = model.sample()
     assert len(judged) == 2 and text.casefold().endswith(judged[1])
 

@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 import stego
 from stego import limits
-from stego.text.canonical import WORD, fold
-from stego.text.obscenities import is_obscene
+from stego.formats.v1.text import WORD, fold
+from stego.methods.decency import is_indecent
 from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys, every_mode  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")
@@ -33,7 +33,7 @@ def test_any_text_and_any_bytes_come_back(mode, secret):
     text = round_trip(secret, candidates=2, **mode).text
     assert re.fullmatch(r"""\w[\w .,;:!?'"-]*[.!?]"?""", text)
     assert "  " not in text and "_" not in text and text.count('"') % 2 == 0
-    assert not is_obscene(fold(text))
+    assert not is_indecent(fold(text))
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ import stego
 from stego import limits
 from stego.methods.stbs.markov import LONGEST_MINIMUM, REST
 from stego.methods.stbs.wording import split
-from stego.text.obscenities import is_obscene
+from stego.methods.decency import is_indecent
 from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")
@@ -107,7 +107,7 @@ def test_covers_read_as_typed_prose():
         assert re.fullmatch(r"""[A-Z][\w ,.;:!?'"-]+[.!?]"?""", text)
         assert text.count('"') % 2 == 0
         assert not re.search(r"""\s[,.;:!?']|[,.;:!?]{2}|\s\s|""|\. [a-z]|(?<![\w'-])i\b(?!-)""", text)
-    assert not any(map(is_obscene, stego.load_model("reviews").wording.words))
+    assert not any(map(is_indecent, stego.load_model("reviews").wording.words))
 
 
 def test_an_optimal_text_depends_on_its_start_words_alone():

@@ -2,7 +2,7 @@
 
 Its tables are not a cover's: any character may follow any other. Each is a symbol and a flag for its second form (a
 capital, or a curly mark), or an escape and its code point. The flags and escapes learn from the secret as they go.
-One loop serves both directions, so they cannot disagree.
+One loop serves both directions, so they cannot disagree. Both formats use it, so none of it can change.
 """
 
 from typing import NamedTuple
@@ -13,8 +13,7 @@ from stego.backends.ops import kernel
 from stego.formats import coder
 from stego.methods.clls import grammar, lstm
 from stego.methods.clls.grammar import BREAK, FIRST_LETTER, FIRST_PAUSE, FULL_STOP, QUOTE, SPACE
-from stego.methods.clls.step import frequencies
-from stego.progress import Reporter
+from stego.store.file import ModelFile, invalid
 
 # Where a flag stands, and its first counts of (no, yes).
 SENTENCE, WORD, WORD_I, INSIDE, AFTER_CAPITAL, SHOUTING, MARK, END, ESCAPE, ESCAPE_AGAIN = range(10)
@@ -29,44 +28,41 @@ class _Tape(NamedTuple):
 
     decoding: bool
     shares: np.ndarray
-    windows: np.ndarray
-    state: np.ndarray  # span, value, position; and the number of shares
+    length: np.ndarray  # of the shares so far, in an array so that kernels can change it
+    source: coder.Stream
 
 
 class CharacterCompressor:
-    def __init__(
-        self, model_id: str, net: lstm.Lstm, exp: np.ndarray, alphabet: grammar.Alphabet, second_forms: str
-    ) -> None:
-        self.id = model_id
-        self._net, self._exp = net, exp
-        self._forms = np.array([[ord(c) for c in row] for row in (alphabet.characters, second_forms)])
+    def __init__(self, file: ModelFile) -> None:
+        characters = grammar.Alphabet.from_file(file).characters
+        second_forms = file.setting("second_forms", str)
+        if len(second_forms) != len(characters) or not second_forms[1:].isprintable():
+            raise invalid("alphabet")
+        self._net = lstm.load(file, len(characters))
+        self._forms = np.array([[ord(character) for character in row] for row in (characters, second_forms)])
 
-    def compress(self, data: bytes, report: Reporter) -> bytes:
-        report("Compressing")
-        points = np.frombuffer(data.decode().encode("utf-32-le"), np.uint32).astype(np.int64)
+    def compress(self, text: str) -> bytes:
+        points = np.frombuffer(text.encode("utf-32-le"), np.uint32).astype(np.int64)
         shares = np.empty((SHARES_PER_CHARACTER * (len(points) + 1), 3), np.int64)
-        tape = _Tape(False, shares, np.zeros(1, np.int64), np.zeros(4, np.int64))
-        _code_text(self._net, self._exp, lstm.blank_state(self._net, 1), self._forms, points, tape)
-        return coder.compress(shares[: tape.state[3]])
+        tape = _Tape(False, shares, np.zeros(1, np.int64), coder.stream(b""))
+        _code_text(self._net, lstm.blank_state(self._net, 1), self._forms, points, tape)
+        return coder.compress(shares[: tape.length[0]])
 
-    def decompress(self, body: bytes, limit: int, report: Reporter) -> bytes | None:
-        report("Decompressing")
-        stream, points = coder.compressed_stream(body), np.zeros(limit, np.int64)
-        state = np.array([coder.FULL_SPAN, stream.head, coder.HEAD_BYTES, 0])
-        tape = _Tape(True, np.empty((0, 3), np.int64), stream.windows, state)
-        length = _code_text(self._net, self._exp, lstm.blank_state(self._net, 1), self._forms, points, tape)
+    def decompress(self, body: bytes, limit: int) -> bytes | None:
+        """UTF-8, or None if the text does not end within `limit` characters."""
+        points = np.zeros(limit, np.int64)
+        tape = _Tape(True, np.empty((0, 3), np.int64), np.zeros(1, np.int64), coder.stream(body))
+        length = _code_text(self._net, lstm.blank_state(self._net, 1), self._forms, points, tape)
         return points[:length].astype("<u4").tobytes().decode("utf-32-le").encode() if length >= 0 else None
 
 
 @kernel
 def _code(tape: _Tape, table: np.ndarray, symbol: int) -> int:
     """Encode the symbol, or ignore it and decode one."""
-    state = tape.state
     if tape.decoding:
-        symbol, state[0], state[1], state[2] = coder.choose(table, state[0], state[1], state[2], tape.windows)
-    else:
-        tape.shares[state[3]] = coder.share(table, symbol)
-        state[3] += 1
+        return coder.choose(tape.source, table)
+    tape.shares[tape.length[0]] = coder.share(table, symbol)
+    tape.length[0] += 1
     return symbol
 
 
@@ -89,14 +85,12 @@ def _code_escaped(tape: _Tape, counts: np.ndarray, point: int) -> int:
 
 
 @kernel
-def _code_text(
-    net: lstm.Lstm, exp: np.ndarray, state: lstm.State, forms: np.ndarray, points: np.ndarray, tape: _Tape
-) -> int:
+def _code_text(net: lstm.Lstm, state: lstm.State, forms: np.ndarray, points: np.ndarray, tape: _Tape) -> int:
     """Encode `points`, or decode into it. Returns the text's length, or -1 if it does not end in time."""
     flags = np.array(FLAG_COUNTS)
     escapes = np.ones((4, WIDE + 1), np.int64)
     escapes[0, 32:127], escapes[0, 48:58], escapes[0, WIDE], escapes[1, 0] = 2, 24, 48, 128
-    anything = np.ones(forms.shape[1], np.bool_)
+    anything = np.zeros(forms.shape[1], np.int32)  # moves that allow every symbol
     # Messages read more like speech than like narration, so the text starts inside a quotation.
     last, quoted = QUOTE, True
     for opener in (BREAK, QUOTE + len(anything)):
@@ -106,14 +100,12 @@ def _code_text(
         ends = at == len(points)
         point = 10 if ends else points[at]
         symbol, second = _find(forms, point)
-        escaped_before, escaped = (
-            escaped,
-            _learn(tape, flags[ESCAPE_AGAIN if escaped else ESCAPE], int(symbol < 0)) == 1,
-        )
+        escaped_before = escaped
+        escaped = _learn(tape, flags[ESCAPE_AGAIN if escaped else ESCAPE], int(symbol < 0)) == 1
         if escaped:
             point = _code_escaped(tape, escapes, point)
         else:
-            table = frequencies(state.logits[0], anything, exp)
+            table = lstm.frequencies(state.logits[0], anything, net.exp)
             whole = table.sum()
             table += whole >> 14
             if escaped_before:  # the LSTM did not see that character, so it expects no end of a word

@@ -3,12 +3,14 @@
 A finite automaton over a trie of the words. Its state is twice the node, plus one inside a quotation.
 """
 
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
-from stego.backends.ops import Ints, kernel
+from stego.backends.ops import kernel
+from stego.methods.clls.lstm import MOST_SYMBOLS
+from stego.store.file import ModelFile, invalid
 
 # Every alphabet begins so. A line break starts a paragraph for the LSTM, and never occurs in a cover.
 MARKS = '\n ".!?,;:'
@@ -16,13 +18,8 @@ BREAK, SPACE, QUOTE, FULL_STOP = range(4)
 FIRST_PAUSE, FIRST_LETTER = MARKS.index(","), len(MARKS)
 # Nodes outside the trie, whose root is SPACED.
 SPACED, OPENED, PAUSED, ENDED = range(4)
-FINAL = 2 * ENDED
+INITIAL, FINAL = 2 * SPACED, 2 * ENDED
 NONE = -1
-
-
-class Grammar(NamedTuple):
-    moves: Ints  # [states, V]: the next state, or NONE
-    closers: Ints  # [states]: the symbol that heads for the end of the text, or NONE within a word
 
 
 class Alphabet:
@@ -31,6 +28,15 @@ class Alphabet:
         self._points = np.array([ord(character) for character in characters], np.uint32)
         self._symbols = np.full(int(self._points.max()) + 2, NONE, np.int64)
         self._symbols[self._points] = np.arange(len(characters))
+
+    @classmethod
+    def from_file(cls, file: ModelFile) -> "Alphabet":
+        characters = file.setting("alphabet", str)
+        letters = characters.removeprefix(MARKS)
+        is_a_set = len(MARKS) + len(letters) == len(set(characters)) <= MOST_SYMBOLS
+        if not (is_a_set and re.fullmatch(r"(?:[^\W_]|['-])+", letters)):
+            raise invalid("alphabet")
+        return cls(characters)
 
     def encode(self, text: str) -> np.ndarray:
         """NONE for a character that is not in it."""
@@ -44,13 +50,13 @@ class Alphabet:
         return self._points[symbols].tobytes().decode("utf-32-le")
 
 
-def build(alphabet: Alphabet, words: Sequence[str]) -> Grammar:
-    """The words are in the alphabet. One that ends in a full stop is an abbreviation."""
-    return Grammar(*_build(alphabet.encode("\n".join(words) + "\n"), len(alphabet.characters)))
+def build(alphabet: Alphabet, words: Sequence[str]) -> np.ndarray:
+    """The moves, [states, V]: the next state, or NONE. A word that ends in a full stop is an abbreviation."""
+    return _build(alphabet.encode("\n".join(words) + "\n"), len(alphabet.characters))
 
 
 @kernel
-def _build(spelling: np.ndarray, symbols: int) -> tuple[np.ndarray, np.ndarray]:
+def _build(spelling: np.ndarray, symbols: int) -> np.ndarray:
     moves = np.empty((2 * (len(spelling) + ENDED + 1), symbols), np.int32)  # pages past the last node stay untouched
     used = 2 * ENDED + 2
     moves[:used] = NONE
@@ -72,9 +78,7 @@ def _build(spelling: np.ndarray, symbols: int) -> tuple[np.ndarray, np.ndarray]:
     for node in (PAUSED, ENDED):
         moves[2 * node, SPACE], moves[2 * node + 1, SPACE] = 2 * SPACED, 2 * SPACED + 1
         moves[2 * node + 1, QUOTE] = 2 * node
-    closers = np.where(moves[:used, FULL_STOP] >> 1 == ENDED, FULL_STOP, NONE)
-    closers[2 * ENDED + 1] = QUOTE
-    return moves[:used], closers
+    return moves[:used]
 
 
 @kernel
@@ -89,17 +93,12 @@ def _end_word(moves: np.ndarray, quoted: int, abbreviation: bool) -> None:
         moves[QUOTE] = 2 * PAUSED
 
 
-def state_after(prefix: str) -> int:
-    """After a start string and its space. Its words need not be the corpus's."""
-    return 2 * SPACED + prefix.count('"') % 2
-
-
 @kernel
-def walk(grammar: Grammar, state: int, symbols: np.ndarray) -> np.ndarray:
+def walk(moves: np.ndarray, state: int, symbols: np.ndarray) -> np.ndarray:
     """The state before each symbol, for as long as the symbols are allowed."""
     states = np.empty(len(symbols), np.int64)
     for at, symbol in enumerate(symbols):
-        if symbol == NONE or grammar.moves[state, symbol] == NONE:
+        if symbol == NONE or moves[state, symbol] == NONE:
             return states[:at]
-        states[at], state = state, grammar.moves[state, symbol]
+        states[at], state = state, moves[state, symbol]
     return states

@@ -19,7 +19,11 @@ GATE_UNIT = 1 << 8
 LOGIT_UNIT = 1 << 7
 SCALE_BITS = 32
 CURVE = 4096  # entries of the sigmoid and tanh tables, over -8..8
-MOST_UNITS = 256  # so that the second layer's sums fit an int32
+MOST_UNITS = 1024
+# A hidden value is under 2^15, so a row whose weights' magnitudes sum to this much cannot overflow an int32.
+HEAVIEST_ROW = 1 << 16
+EXP_ENTRIES = 2048
+EXP_PEAK = 1 << 22
 MOST_SYMBOLS = 128
 
 
@@ -35,6 +39,7 @@ class Lstm(NamedTuple):
     head: Layer  # h2 -> V
     sigmoid: Ints
     tanh: Ints
+    exp: Ints  # a symbol's frequency, by how far its logit is below the best
 
 
 class State(NamedTuple):
@@ -50,8 +55,11 @@ def load(file: ModelFile, symbols: int) -> Lstm:
         raise invalid("setting 'units'")
 
     def layer(name: str, outputs: int, inputs: int, bias_rows: int = 1) -> Layer:
+        weights = file.tensor(f"{name}.weights", np.int8, (outputs, inputs), -127, 127)
+        if np.abs(weights).sum(1, dtype=np.int32).max() > HEAVIEST_ROW:
+            raise invalid(f"tensor '{name}.weights'")
         return Layer(
-            pack(file.tensor(f"{name}.weights", np.int8, (outputs, inputs), -127, 127)),
+            pack(weights),
             file.tensor(f"{name}.scales", np.int32, (outputs,), 0, 1 << 28),
             file.tensor(f"{name}.biases", np.int32, (bias_rows, outputs), -1 << 24, 1 << 24),
         )
@@ -62,6 +70,7 @@ def load(file: ModelFile, symbols: int) -> Lstm:
         layer("head", symbols, units),
         file.tensor("sigmoid", np.int32, (CURVE,), 0, ONE - 1),
         file.tensor("tanh", np.int32, (CURVE,), 1 - ONE, ONE - 1),
+        file.tensor("exp", np.int64, (EXP_ENTRIES,), 1, EXP_PEAK),
     )
 
 
@@ -116,8 +125,9 @@ def _update(
 
 @kernel
 def advance(net: Lstm, state: State, inputs: np.ndarray) -> None:
-    """Feed each lane its input, and leave the logits of the next in `state.logits`."""
+    """Feed each of the first lanes its input, and leave the logits of the next in `state.logits`."""
     hidden, cells, sums, logits = state
+    hidden = hidden[: len(inputs)]
     units = hidden.shape[1] // 2
     for depth, layer in enumerate((net.first, net.second)):
         first, last = depth * units, (depth + 1) * units
@@ -132,20 +142,19 @@ def advance(net: Lstm, state: State, inputs: np.ndarray) -> None:
             logits[lane, at] = _scaled(sums[lane, at], net.head.scales[at], net.head.biases[0, at])
 
 
-def advance_tensors(net: Lstm, hidden: Ints, cells: Ints, inputs: Ints) -> tuple[Ints, Ints, Ints]:
-    """`advance` in torch. hidden and cells are [2, lanes, H]; returns them anew, with the logits."""
+def advance_tensors(net: Lstm, h1: Ints, h2: Ints, c1: Ints, c2: Ints, inputs: Ints) -> tuple[Ints, ...]:
+    """`advance` in torch. The hidden and cell values are [lanes, H]; returns them anew, and then the logits."""
+    import torch
 
     def update(layer: Layer, x: Ints, biases: Ints, cell: Ints) -> tuple[Ints, Ints]:
         gates = _on_curve(_scaled(multiply_tensors(x, layer.weights), layer.scales, biases))
         enter, forget, new, leave = gates.chunk(4, -1)
         return _cell(enter, forget, new, leave, cell, net.sigmoid, net.tanh)
 
-    import torch
-
-    h1, c1 = update(net.first, hidden[0], net.first.biases[inputs], cells[0])
-    h2, c2 = update(net.second, torch.cat((h1, hidden[1]), -1), net.second.biases, cells[1])
+    h1, c1 = update(net.first, h1, net.first.biases[inputs], c1)
+    h2, c2 = update(net.second, torch.cat((h1, h2), -1), net.second.biases, c2)
     logits = _scaled(multiply_tensors(h2, net.head.weights), net.head.scales, net.head.biases)
-    return torch.stack((h1, h2)), torch.stack((c1, c2)), logits
+    return h1, h2, c1, c2, logits
 
 
 @kernel
@@ -156,3 +165,17 @@ def read(net: Lstm, state: State, inputs: np.ndarray) -> np.ndarray:
         advance(net, state, inputs[at : at + 1])
         logits[at] = state.logits[0]
     return logits
+
+
+@kernel
+def frequencies(logits: np.ndarray, moves: np.ndarray, exp: np.ndarray) -> np.ndarray:
+    """The table for the next symbol. Those with a negative move are not allowed."""
+    best = -(1 << 40)
+    for symbol, logit in enumerate(logits):
+        if moves[symbol] >= 0:
+            best = max(best, logit)
+    table = np.zeros(len(logits), np.int64)
+    for symbol, logit in enumerate(logits):
+        if moves[symbol] >= 0:
+            table[symbol] = exp[min(best - logit, EXP_ENTRIES - 1)]
+    return table

@@ -1,138 +1,68 @@
-"""The torch back end. On CUDA a step is fused by torch.compile, and a run of steps is one graph."""
+"""The LSTM under torch. On CUDA one step of many lanes is one graph; the symbols are still chosen on the CPU."""
 
 import threading
-from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import torch
 
-from stego import limits
 from stego.backends.devices import torch_device
 from stego.backends.graphs import captured
 from stego.backends.matrix import unpack
-from stego.formats import coder
 from stego.methods.clls import lstm
-from stego.methods.clls.grammar import Grammar
-from stego.methods.clls.step import Lane, Tables, step
+from stego.methods.clls.engine import Batch, Runner, extend
 
-STEPS = 32
-GRAPH_LANES = 64  # lanes are padded to a multiple, so that few shapes are ever compiled
-WINDOWS = limits.SECRET_BYTES + 2 * coder.PADDING_BYTES
+LANES = 16  # in a step. There is only this one shape, so only one graph is ever captured
 
 
-def _step(
-    tables: Tables, hidden: Any, cells: Any, lanes: Any, given: Any, stream: coder.Stream, bits: int
-) -> tuple[Any, ...]:
-    hidden, cells, logits = lstm.advance_tensors(tables.net, hidden, cells, lanes[:, 0])
-    lane = step(Lane(*lanes.split(1, -1)), logits, given, tables, stream, bits)
-    return hidden, cells, torch.cat(lane, -1), logits
-
-
-class _Run:
-    """STEPS steps over fixed tensors, which one text or batch at a time may borrow."""
-
-    def __init__(self, tables: Tables, lanes: int, bits: int) -> None:
-        device = tables.exp.device
-
-        def zeros(*shape: int) -> torch.Tensor:
-            return torch.zeros(shape, dtype=torch.int64, device=device)
-
-        self.memory = zeros(2, 2, lanes, len(tables.net.first.scales) // 4)  # hidden and cells
-        self.lanes = zeros(lanes, len(Lane._fields))
-        self.lanes[:, Lane._fields.index("span")] = coder.FULL_SPAN
-        self.given = zeros(lanes, STEPS)
-        self.stream = coder.Stream(0, zeros(WINDOWS), zeros(1))  # type: ignore[arg-type]
-        self.trace = zeros(lanes, STEPS, len(Lane._fields))
-        self.logits = zeros(STEPS, len(tables.net.head.scales))
-        # Compiling takes seconds, which only the default coder repays.
-        fused = torch.compile(_step, fullgraph=True, dynamic=False) if device.type == "cuda" and not bits else _step
-
-        def steps() -> None:
-            hidden, cells, now = self.memory[0].clone(), self.memory[1].clone(), self.lanes
-            trace, logits = [], []
-            for given in self.given.T.contiguous():
-                hidden, cells, now, latest = fused(tables, hidden, cells, now, given[:, None], self.stream, bits)
-                trace.append(now)
-                logits.append(latest[0])
-            torch.stack((hidden, cells), out=self.memory)
-            torch.stack(trace, 1, out=self.trace)
-            torch.stack(logits, out=self.logits)
-            self.lanes.copy_(now)
-
-        self.run = captured(steps, device)
-        self.owner: object = None
-        self.lock = threading.Lock()
-
-
-class TorchBackEnd:
-    """The methods are those of `CpuBackEnd`."""
-
-    def __init__(self, tables: Tables, device: str) -> None:
+class TorchRunner(Runner):
+    def __init__(self, net: lstm.Lstm, device: str) -> None:
+        super().__init__(net)
         self._device = torch_device(device)
-
-        def put(array: np.ndarray, dtype: torch.dtype = torch.int64) -> torch.Tensor:
-            return torch.tensor(array, device=self._device).to(dtype)
-
-        def layer(of: lstm.Layer) -> lstm.Layer:
-            return lstm.Layer(put(unpack(of.weights)[: len(of.scales)], torch.float64), put(of.scales), put(of.biases))
-
-        first, second, head, sigmoid, tanh = tables.net
-        net = lstm.Lstm(layer(first), layer(second), layer(head), put(sigmoid), put(tanh))
-        self._tables = Tables(net, Grammar(*map(put, tables.grammar)), put(tables.exp))
-        self._runs: dict[tuple[int, int], _Run] = {}
+        layers = [self._layer(layer) for layer in (net.first, net.second, net.head)]
+        self._tensors = lstm.Lstm(*layers, *map(self._put, (net.sigmoid, net.tanh, net.exp)))
+        self._units = len(net.first.scales) // 4
+        # A lane's row is h1, h2, c1 and c2, and then its input on the way in, or its logits on the way out.
+        self._rows = self._put(np.zeros((LANES, 4 * self._units + len(net.head.scales)), np.int64))
+        self._replay = captured(self._step, self._device)
         self._lock = threading.Lock()
 
-    def steps(self, lanes: int) -> int:
-        return STEPS
+    def groups(self, lanes: int) -> int:
+        return -(-lanes // LANES)
 
-    def writer(self, lanes: np.ndarray, stream: coder.Stream, bits: int) -> Callable[[np.ndarray], np.ndarray]:
-        count = len(lanes)
-        size = -(-count // GRAPH_LANES) * GRAPH_LANES if self._device.type == "cuda" else count
-        run = self._run(size, bits)
-        rows = np.arange(size) % count
-        memory = torch.zeros_like(run.memory)
+    def write(self, state: lstm.State, batch: Batch, moves: np.ndarray, bits: int) -> None:
+        writing, at = len(batch.order), 0
+        while writing:
+            self._advance(state, batch.symbols[batch.order[:writing], at])
+            at += 1
+            writing = extend(state, batch, moves, self.net.exp, bits, at, writing)
 
-        def write(given: np.ndarray) -> np.ndarray:
-            with run.lock:
-                if run.owner is not memory:
-                    run.owner = memory
-                    run.memory.copy_(memory)
-                    run.lanes.copy_(torch.from_numpy(lanes[rows]))
-                    run.stream.windows[: len(stream.windows)] = torch.from_numpy(stream.windows)
-                    run.stream.goal.fill_(stream.goal)  # type: ignore[attr-defined]
-                run.given.copy_(torch.from_numpy(given[rows]))
-                run.run()
-                memory.copy_(run.memory)
-                trace = run.trace[:count].to("cpu", copy=True).numpy()
-            lanes[:] = trace[:, -1]
-            return trace
+    def read(self, state: lstm.State, inputs: np.ndarray) -> np.ndarray:
+        logits = np.empty((len(inputs), state.logits.shape[1]), np.int32)
+        for at in range(len(inputs)):
+            self._advance(state, inputs[at : at + 1])
+            logits[at] = state.logits[0]
+        return logits
 
-        return write
-
-    def reader(self) -> Callable[[np.ndarray], np.ndarray]:
-        """A reader feeds given inputs only, a multiple of STEPS at a time until the text ends."""
-        run = self._run(GRAPH_LANES if self._device.type == "cuda" else 1, 0)
-        memory = torch.zeros_like(run.memory)
-
-        def read(inputs: np.ndarray) -> np.ndarray:
-            padded = torch.tensor(np.pad(inputs, (0, 1 + -len(inputs) % STEPS)), device=self._device)
-            logits = []
-            with run.lock:
-                run.owner = memory
-                run.memory.copy_(memory)
-                run.lanes[:, 0] = padded[0]
-                for given in padded[1:].view(-1, STEPS):
-                    run.given.copy_(given)
-                    run.run()
-                    logits.append(run.logits.clone())
-                memory.copy_(run.memory)
-            return torch.cat(logits)[: len(inputs)].int().cpu().numpy()
-
-        return read
-
-    def _run(self, lanes: int, bits: int) -> _Run:
+    def _advance(self, state: lstm.State, inputs: np.ndarray) -> None:
+        """As `lstm.advance`."""
+        lanes, width = len(inputs), 2 * self._units
+        rows = np.zeros(self._rows.shape, np.int64)
+        rows[:lanes, : 2 * width + 1] = np.hstack((state.hidden[:lanes], state.cells[:lanes], inputs[:, None]))
         with self._lock:
-            if (lanes, bits) not in self._runs:
-                self._runs[lanes, bits] = _Run(self._tables, lanes, bits)
-            return self._runs[lanes, bits]
+            self._rows.copy_(torch.from_numpy(rows))
+            self._replay()
+            rows = self._rows.to("cpu", copy=True).numpy()[:lanes]
+        state.hidden[:lanes], state.cells[:lanes], state.logits[:lanes] = np.hsplit(rows, [width, 2 * width])
+
+    def _step(self) -> None:
+        h1, h2, c1, c2 = self._rows[:, : 4 * self._units].chunk(4, -1)
+        # Capturing runs this on its own output, whose logits are no valid inputs.
+        inputs = self._rows[:, 4 * self._units].clamp(0, len(self.net.first.biases) - 1)
+        self._rows.copy_(torch.cat(lstm.advance_tensors(self._tensors, h1, h2, c1, c2, inputs), -1))
+
+    def _put(self, array: np.ndarray) -> torch.Tensor:
+        return torch.tensor(array, device=self._device).long()
+
+    def _layer(self, layer: lstm.Layer) -> lstm.Layer:
+        weights = self._put(unpack(layer.weights)[: len(layer.scales)]).double()
+        return lstm.Layer(weights, self._put(layer.scales), self._put(layer.biases))

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from stego.formats.v1.text import fold, tokens
 from stego.store.file import ModelFile, from_lines
-from stego.text.canonical import fold, tokens
 
 UNIT = 64  # of a weight, which is the logarithm of a ratio of frequencies
 SMOOTHING = 30  # so that a word seen a few times counts for little
@@ -28,5 +28,6 @@ class Telltales:
         weights = file.tensor("telltale_weights", np.int16, (len(listed),))
         self._weights = dict(zip(listed, weights.tolist(), strict=True))
 
-    def suspicion(self, folded: str) -> int:
-        return sum(self._weights.get(token, 0) for token in tokens(folded))
+    def suspicion(self, folded: str) -> float:
+        """The log odds that a text with these words is a cover."""
+        return sum(self._weights.get(token, 0) for token in tokens(folded)) / UNIT

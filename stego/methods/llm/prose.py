@@ -1,10 +1,11 @@
-"""From logits to the table of tokens that may come next. These rules keep a cover plain, and are part of the format.
+"""From logits to the table of tokens that may come next. These rules keep a cover plain, and are part of both formats.
 
 A cover has only words, contractions, commas and the marks that end a sentence. So it is its own canonical form, and
 tokenising it gives back the tokens that were chosen.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -17,9 +18,6 @@ from stego.store.file import ModelFile, invalid
 NAT = int(transformer.STEPS)
 BARRED = 1 << 26  # both are far more than any difference of logits
 AVOIDED = 1 << 23
-OPENING_TOKENS = 200
-LEAD_TOKENS = 400  # before the payload: the longest opening, and the words that fill it up
-MOST_TOKENS = 8000  # in a cover: about twice what the largest secret takes
 SHORTEST_SENTENCE = 4  # words
 LONG_SENTENCE = 24  # from here on, each word makes a stop likelier
 LONGEST_SENTENCE = 60
@@ -53,15 +51,20 @@ class Table(NamedTuple):
         return low, high, int(self.frequencies.sum())
 
 
+class Sampling(NamedTuple):
+    """How boldly to choose, in 256ths of a nat."""
+
+    margin: int  # below the best score, past which a token is left out
+    inverse_temperature: int
+    repetition_penalty: int
+
+
 class Rules:
-    """What the file says of tokens and of how boldly to choose among them."""
+    """What the file says of tokens."""
 
     def __init__(self, file: ModelFile, tokeniser: Tokeniser) -> None:
         self.tokeniser = tokeniser
         self.kinds = file.tensor("kinds", np.uint8, (len(tokeniser.pieces),), 0, max(Kind))
-        self.margin: int = file.setting("margin", int, 1, 10 * NAT)
-        self.coolness: int = file.setting("coolness", int, 1, 2 * NAT)  # NAT / temperature
-        self.staleness: int = file.setting("staleness", int, 0, 16 * NAT)
         self.exponentials = transformer.exponentials(file).astype(np.int64)
         self.stops = np.flatnonzero(self.kinds == Kind.STOP)
         self.unwanted = file.tensor("unwanted_pairs", np.int32, (None, 2), 0, len(self.kinds) - 1)
@@ -78,14 +81,16 @@ class Rules:
 class Prose:
     """A cover so far. It takes any token, because an opening may hold what the model could not write."""
 
-    def __init__(self, rules: Rules) -> None:
-        self._rules = rules
+    def __init__(self, rules: Rules, sampling: Sampling, tokens: Iterable[int] = ()) -> None:
+        self._rules, self._sampling = rules, sampling
         self.tokens: list[int] = []
         self.words = 0  # its spaces: the model sees one before the first word too
         self.at_stop = True
         self._sentence_words = 0
         self._word_tokens = 0
         self._followers: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
+        for token in tokens:
+            self.add(token)
 
     def add(self, token: int) -> None:
         piece = self._rules.tokeniser.pieces[token]
@@ -98,8 +103,8 @@ class Prose:
         self.at_stop = piece.rstrip(b'")').endswith((b".", b"!", b"?"))
         self.tokens.append(token)
 
-    def allowed(self, word_ended: bool = False) -> frozenset[Kind]:
-        """The kinds that may come next. `word_ended` keeps the last word as it is."""
+    def allowed(self) -> frozenset[Kind]:
+        """The kinds that may come next."""
         if self.at_stop:
             return self.new_word()
         last = self._rules.tokeniser.pieces[self.tokens[-1]]
@@ -110,12 +115,12 @@ class Prose:
         kinds = WORDS | {Kind.COMMA}
         if self._sentence_words >= SHORTEST_SENTENCE:
             kinds |= {Kind.STOP}
-        if last.lstrip().isalpha() and not word_ended:
+        if last.lstrip().isalpha():
             kinds |= {Kind.CONTRACTION, Kind.TAIL} if self._word_tokens < LONGEST_WORD else {Kind.CONTRACTION}
         return kinds
 
     def new_word(self) -> frozenset[Kind]:
-        """The kinds that may begin a payload."""
+        """The kinds that may begin a word here."""
         return frozenset({Kind.CAPITAL}) if self.at_stop else WORDS
 
     def table(self, logits: np.ndarray, allowed: frozenset[Kind]) -> Table:
@@ -127,15 +132,16 @@ class Prose:
             for token in likely[rules.kinds[likely] == Kind.TAIL].tolist():
                 scores[token] += BARRED * rules.tokeniser.joins(self.tokens[-1], token)
         best = scores.max()
-        tokens = np.flatnonzero(scores >= best - rules.margin)
-        return Table(tokens, (rules.exponentials[(best - scores[tokens]) * rules.coolness // NAT] >> 15) + 1)
+        tokens = np.flatnonzero(scores >= best - self._sampling.margin)
+        gaps = (best - scores[tokens]) * self._sampling.inverse_temperature // NAT
+        return Table(tokens, (rules.exponentials[gaps] >> 15) + 1)
 
     def _scores(self, logits: np.ndarray, allowed: frozenset[Kind]) -> np.ndarray:
         rules, pieces = self._rules, self._rules.tokeniser.pieces
         scores = logits - rules.bars(allowed - {Kind.TAIL})
         scores[rules.stops] += max(0, self._sentence_words - LONG_SENTENCE) * (NAT // 4)
         recent = {token for token in self.tokens[-RECENT:] if len(pieces[token]) >= LONG_WORD}
-        scores[[token for token in recent if rules.kinds[token] == Kind.SMALL]] -= rules.staleness
+        scores[[token for token in recent if rules.kinds[token] == Kind.SMALL]] -= self._sampling.repetition_penalty
         stutters = self.tokens[-2:] if self.tokens[-3:-2] == self.tokens[-1:] else self.tokens[-1:]  # "a bit a bit"
         repeats = self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])
         unwanted = rules.unwanted[rules.unwanted[:, 0] == self.tokens[-1], 1].tolist() if self.tokens else []

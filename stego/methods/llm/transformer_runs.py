@@ -37,10 +37,13 @@ class Run(ABC):
         self.length += len(tokens)
         return self._forward(transformer.embed(self.network, np.array(tokens)), positions, wanted)
 
-    def resume(self, other: "Run") -> None:
-        """Go on from where another run on this device stands."""
-        self.length = other.length
-        self._cache[..., : self.length, :] = other._cache[..., : self.length, :]
+    @abstractmethod
+    def snapshot(self) -> np.ndarray:
+        """The keys and values so far, as int32. They are the same on every device."""
+
+    @abstractmethod
+    def restore(self, snapshot: np.ndarray) -> None:
+        """Go on from a snapshot."""
 
     @abstractmethod
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray: ...
@@ -84,6 +87,13 @@ class _NumbaRun(Run):
     def __init__(self, config: Config, network: Network, capacity: int) -> None:
         super().__init__(config, network, capacity)
         self._cache = np.empty(self._cache_shape, np.int32)
+
+    def snapshot(self) -> np.ndarray:
+        return self._cache[..., : self.length, :].copy()
+
+    def restore(self, snapshot: np.ndarray) -> None:
+        self.length = snapshot.shape[-2]
+        self._cache[..., : self.length, :] = snapshot
 
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
         layers, norm, embedding, tables = self.network
@@ -131,6 +141,13 @@ class _TorchRun(Run):
         self._position = tensors.norm.new_zeros(1).long()
         self._logits = tensors.norm.new_zeros((1, len(tensors.embedding.scales))).int()
         self._step: Callable[[], object] | None = None
+
+    def snapshot(self) -> np.ndarray:
+        return self._cache[..., : self.length, :].int().cpu().numpy()
+
+    def restore(self, snapshot: np.ndarray) -> None:
+        self.length = snapshot.shape[-2]
+        self._cache[..., : self.length, :] = self._cache.new_tensor(snapshot)
 
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
         import torch

@@ -1,5 +1,1 @@
 """STBS: a walk through a word Markov diagram, and a serial that says which bits go with which branch."""
-
-from stego.methods.stbs.model import StbsModel
-
-__all__ = ["StbsModel"]

@@ -1,30 +1,20 @@
-"""An STBS model: a chain, the words that it stands for, and the ways to write and read with them."""
+"""An STBS model: a chain, and the words that its symbols stand for."""
 
-from collections.abc import Iterator
-
-from stego.compression import Compressor
-from stego.envelope import Keys
-from stego.methods.base import Draft, Guess, Likeness, Model, Options
+from stego.errors import InputError
+from stego.formats.v2 import text
+from stego.methods.base import Model, unfinished
+from stego.methods.capitals import Capitals
 from stego.methods.stbs.coding import Coders
-from stego.methods.stbs.markov import REST, Chain
-from stego.methods.stbs.reading import Reader
-from stego.methods.stbs.wording import Wording
-from stego.methods.stbs.writing import Writer
-from stego.progress import Reporter
-from stego.randomness import chance
-from stego.store import registry
+from stego.methods.stbs.engine import StbsEngine
+from stego.methods.stbs.markov import NONE, Chain
+from stego.methods.stbs.wording import Wording, split
 from stego.store.file import ModelFile, invalid
-from stego.text.damage import Finding
-from stego.text.paste import Paste
-
-SAMPLE_BYTES = 24
-SAMPLE_SYMBOLS = 2_000
 
 
 class StbsModel(Model):
     method = "stbs"
-    keywords = frozenset({"candidates", "bits", "opening", "optimal", "pool"})
-    most_bits = 4
+    variant_bits = 4  # many of a chain's sentences are unusable: they hold a quote or a hyphen, or run on
+    search_characters = 200_000
 
     def __init__(self, file: ModelFile) -> None:
         super().__init__(file)
@@ -33,30 +23,26 @@ class StbsModel(Model):
         if not self.starts or not all(start in self.wording.ids for start in self.starts):
             raise invalid("list 'starts'")
         self.coders = Coders(self.chain)
-        self._writer = Writer(self.chain, self.wording, self.coders, self.starts)
-        self._reader = Reader(self.chain, self.wording, self.coders)
+        self._capitals = Capitals(file.lines("capitals"))
 
-    @property
-    def compressor(self) -> Compressor:
-        return registry.load_model(registry.DEFAULTS["clls"]).compressor
+    def engine(self, device: str) -> StbsEngine:
+        return StbsEngine(self.chain, self.wording, self.coders, self.starts, 8 / self.characters_per_byte)
 
-    def check_start(self, text: str) -> None:
-        self._writer.leads.start(text)
+    def knows(self, folded_word: str) -> bool:
+        return folded_word in self.wording.ids
 
-    def sample(self) -> str:
-        path = self.coders.walk(REST, chance.randbytes(SAMPLE_BYTES), 0, SAMPLE_SYMBOLS)
-        if path is None:
-            raise invalid("diagram, which offers no choice")
-        return self.wording.prose([], self.chain.diagram.symbols[path])
+    def may_write(self, spelling: str) -> bool:
+        words = spelling[:-1].casefold().split(" ")
+        return all(word.rstrip(text.PAUSES) in self.wording.ids for word in words)
 
-    def write(self, keys: Keys, sealed: bytes, options: Options, report: Reporter) -> Draft:
-        return self._writer.write(keys, sealed, options, report)
+    def display(self, spelling: str, continues: bool = False) -> str:
+        return self._capitals.restore(split(spelling), continues)
 
-    def likeness(self, paste: Paste) -> Likeness:
-        return Likeness.STRONG if self._reader.has_long_run(paste) else Likeness.SOME
+    def check_start(self, start: str) -> None:
+        super().check_start(start)
+        if (words := unfinished(start)) and self.engine("cpu").state_after(words) == NONE:
+            message = f"The model cannot go on from {words.split()[-1]!r}. End with a commoner word, or a full stop."
+            raise InputError(message, field="opening")
 
-    def guesses(self, paste: Paste, options: Options, report: Reporter) -> Iterator[Guess]:
-        return self._reader.guesses(paste, options.serial, report)
 
-    def diagnose(self, paste: Paste, options: Options) -> Finding | None:
-        return self._reader.diagnose(paste, options.serial)
+load = StbsModel

@@ -1,1 +1,3 @@
 """From a corpus to a CLLS model file."""
+
+NEEDS = ("sklearn", "nltk", "torch")

@@ -1,35 +1,38 @@
 """Building a CLLS model file from a corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import torch
 
+from stego.backends import devices
+from stego.corpus import passages
 from stego.corpus.prose import plain_words
-from stego.corpus.reading import Corpus
-from stego.envelope import SALT_BYTES
+from stego.corpus.reading import Corpus, Paragraph
 from stego.errors import CorpusError
 from stego.formats import coder
-from stego.methods.clls import CllsModel, lstm, telltales
-from stego.methods.clls.batch import Batch
+from stego.formats.v1.text import PAUSES, fold, spell
+from stego.formats.v2.bits import STREAM_BYTES
+from stego.methods import capitals
+from stego.methods.base import Coding, Lane
+from stego.methods.clls import lstm, telltales
 from stego.methods.clls.grammar import Alphabet
+from stego.methods.clls.model import CllsModel
 from stego.methods.clls.training import lexicon, network, quantise
-from stego.methods.selection import CANDIDATES, draw_starts
+from stego.methods.clls.training.presets import PRESETS
 from stego.progress import Reporter
-from stego.randomness import chance
+from stego.randomness import rng
 from stego.store.file import ModelFile, from_lines
-from stego.text import capitals
-from stego.text.canonical import PAUSES, canonical, fold, spell
-from stego.training import detection
-from stego.training.presets import Preset
+from stego.writing import sampling
 
 FEWEST_CHARACTERS = 2_000
-WORD_COUNTS = (3, 10, 30)
+FEWEST_BITS_PER_CHARACTER = 0.1
+START_WORDS = 3
 STARTS = 4_000
 BREAK_EVERY = 8  # paragraphs
 MOST_HELD_OUT = 500_000  # characters
-PASSAGES, PASSAGE_CHARACTERS = 3_000, 245
+PASSAGES, PASSAGE_CHARACTERS = 1_000, 300
 PASSAGE_SOURCE = 6_000_000  # characters to draw them from, at most
 TEMPERATURES = (1.0, 1.25)
 
@@ -45,20 +48,25 @@ class Material:
     tensors: dict[str, np.ndarray]
 
 
-def build(corpus: Corpus, name: str, preset: Preset, device: torch.device, report: Reporter) -> ModelFile:
+def build(
+    corpus: Corpus, name: str, report: Reporter, *, preset: str, epochs: int | None, device: str | None
+) -> ModelFile:
+    """On a GPU if there is one, unless a device is named."""
+    chosen = replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs)
+    device = devices.checked(device or ("cuda" if torch.cuda.is_available() else None))
     material = prepare(corpus, name, report)
-    net = network.Network(len(material.settings["alphabet"]), preset.units, preset.dropout).to(device)
+    net = network.Network(len(material.settings["alphabet"]), chosen.units, chosen.dropout)
+    net.to(devices.torch_device(device))
 
     def on_step(epoch: int, fraction: float) -> None:
-        report("Training", fraction, detail=f"epoch {epoch} of {preset.epochs}")
+        report("Training", fraction, detail=f"epoch {epoch} of {chosen.epochs}")
 
     def on_epoch(epoch: int, bits: float) -> None:
-        detail = f"epoch {epoch} of {preset.epochs}: {bits:.3f} bits per held-out character"
-        report("Training", epoch / preset.epochs, lambda: [CllsModel(assemble(material, net)).sample()], detail, bits)
+        detail = f"epoch {epoch} of {chosen.epochs}: {bits:.3f} bits per held-out character"
+        report("Training", epoch / chosen.epochs, lambda: [CllsModel(assemble(material, net)).sample()], detail, bits)
 
-    float_bits = network.fit(net, material.text, material.held_out, preset, on_step, on_epoch)
-    report("Converting to integers")
-    return with_telltales(finish(material, net, float_bits), material.human, report)
+    float_bits = network.fit(net, material.text, material.held_out, chosen, on_step, on_epoch)
+    return finish(material, net, float_bits, chosen.temperature, report)
 
 
 def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
@@ -81,26 +89,19 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
         raise CorpusError("The corpus has too few paragraphs to hold one out. Give it more prose.", field="corpus")
     known = {word.rstrip(".") for word in words}
     listed = set(words)
-    openings = lexicon.openings(report.over("Finding start strings", learned), WORD_COUNTS[0])
+    openings = passages.openings(report.over("Finding start strings", learned), START_WORDS)
     starts = [start for start in openings if listed.issuperset(word.rstrip(PAUSES) for word in fold(start).split())]
     if not starts:
         raise CorpusError("The corpus has no sentence of four words or more to start a cover with.", field="corpus")
-    forms = [
-        form
-        for form in capitals.learn(report.over("Learning capitals", learned))
-        if fold(form).lstrip(capitals.RUN_ON) in known
-    ]
+    forms = [form for form in capitals.learn(report.over("Learning capitals", learned)) if fold(form) in known]
     return Material(
         text,
         network.held_out_windows(unseen[:MOST_HELD_OUT]),
-        detection.human_passages(
-            corpus.split()[0][:: 1 + len(text) // PASSAGE_SOURCE], [PASSAGE_CHARACTERS] * PASSAGES
-        ),
+        passages.human_passages(corpus.split()[0][:: 1 + len(text) // PASSAGE_SOURCE], [PASSAGE_CHARACTERS] * PASSAGES),
         {
             "method": "clls",
             "name": name,
             "alphabet": characters,
-            "second_forms": lexicon.second_forms(characters),
             "about": {"corpus": corpus.name, "credit": corpus.credit, "characters": len(text)},
         },
         {
@@ -108,7 +109,6 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
             "capitals": from_lines(forms),
             "starts": from_lines(sorted(set(starts[:: 1 + len(starts) // STARTS]))),
             **telltales.learn([], []),
-            "word_counts": np.array(WORD_COUNTS, np.int32),
         },
     )
 
@@ -120,31 +120,34 @@ def assemble(material: Material, net: network.Network, temperature: float = 1.0,
     )
 
 
-def finish(material: Material, net: network.Network, float_bits: float) -> ModelFile:
+def finish(
+    material: Material, net: network.Network, float_bits: float, temperature: float | None, report: Reporter
+) -> ModelFile:
     """Holding the model to known words makes it more predictable than people are. The temperature gives that back."""
+    report("Converting to integers")
     bits = _held_out_bits(CllsModel(assemble(material, net)), material.held_out)
     rates = [_bits_per_character(CllsModel(assemble(material, net, t))) for t in TEMPERATURES]
-    temperature = round(float(np.interp(bits, rates, TEMPERATURES)), 3)
-    rate = float(np.interp(temperature, TEMPERATURES, rates))
-    if rate < 0.1:
-        raise CorpusError(
-            "The corpus repeats itself too much to carry bits. Give it more varied prose.", field="corpus"
-        )
+    if rates[-1] < FEWEST_BITS_PER_CHARACTER:
+        message = "The corpus repeats itself too much to carry bits. Give it more varied prose."
+        raise CorpusError(message, field="corpus")
+    temperature = temperature or round(float(np.interp(bits, rates, TEMPERATURES)), 3)
     figures = {"held_out_bits": round(bits, 4), "float_held_out_bits": round(float_bits, 4), "temperature": temperature}
-    about = material.settings["about"] | figures
-    return assemble(material, net, temperature, about=about, characters_per_byte=round(8 / rate, 2))
+    file = assemble(material, net, temperature, about=material.settings["about"] | figures)
+    return with_telltales(file, material.human, report)
 
 
 def with_telltales(file: ModelFile, human: list[str], report: Reporter) -> ModelFile:
-    """Compare the candidates that finish first with as many passages of the training text."""
-    model, covers = CllsModel(file), list[str]()
-    while len(covers) < len(human):
-        report("Comparing covers with the corpus", len(covers) / len(human))
-        prefixes = [model.prefix(start) for start in draw_starts(None, model.starts, CANDIDATES)]
-        payload = chance.randbytes(SALT_BYTES + detection.EVERYDAY_BYTES)
-        batch, candidates = model.race(model.back_end("cpu"), prefixes, payload, 0, Reporter())
-        covers += [batch.text(lane) for lane, candidate in enumerate(candidates) if candidate.shortlisted]
-    return ModelFile(file.settings, file.tensors | telltales.learn(human, covers))
+    """Compare the model's covers with as many passages of the training text."""
+    model = CllsModel(file)
+    covers = [sampling.everyday_cover(model) for _ in report.over("Comparing covers with the corpus", human)]
+    tensors = file.tensors | telltales.learn(human, covers)
+    rate = sampling.characters_per_byte(CllsModel(ModelFile(file.settings, tensors)))
+    return ModelFile(file.settings | {"characters_per_byte": rate}, tensors)
+
+
+def spelled(paragraphs: list[Paragraph], characters: str) -> np.ndarray:
+    """A corpus's paragraphs as the LSTM's inputs."""
+    return _inputs(filter(None, map(plain_words, paragraphs)), Alphabet(characters))
 
 
 def _inputs(paragraphs: lexicon.Paragraphs, alphabet: Alphabet) -> np.ndarray:
@@ -155,17 +158,14 @@ def _inputs(paragraphs: lexicon.Paragraphs, alphabet: Alphabet) -> np.ndarray:
 
 
 def _held_out_bits(model: CllsModel, windows: np.ndarray) -> float:
-    net = model.tables.net
+    net = model.net
     logits = np.stack([lstm.read(net, lstm.blank_state(net, 1), window[:-1]) for window in windows])
     return network.bits_per_character(torch.tensor(logits) / lstm.LOGIT_UNIT, torch.tensor(windows)).item()
 
 
-def _bits_per_character(model: CllsModel, lanes: int = 240, characters: int = 400) -> float:
+def _bits_per_character(model: CllsModel, sentences: int = 600) -> float:
     """What plain sampling carries."""
-    prefixes = [canonical(chance.choice(model.starts)) + " " for _ in range(lanes)]
-    stream = coder.payload_stream(chance.randbytes(characters))
-    batch = Batch(model.back_end("cpu"), model.alphabet, prefixes, stream, apart=True)
-    while batch.characters < characters:
-        batch.grow()
-    carried = 8 * (batch.lanes.position - coder.HEAD_BYTES + 0.5).sum()
-    return float(carried / (lanes * batch.characters - sum(map(len, prefixes))))
+    engine = model.engine(devices.CPU)
+    lanes = [Lane(engine.fresh, rng.randbytes(STREAM_BYTES)) for _ in range(sentences)]
+    written = [new for new in engine.write(lanes, Coding()) if new]
+    return sum(coder.information(new.shares) for new in written) / max(1, sum(len(new.spelling) for new in written))

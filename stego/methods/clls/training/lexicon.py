@@ -2,14 +2,14 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from stego.errors import CorpusError
+from stego.formats.v1.text import JOINERS, canonical, fold
 from stego.methods.clls.grammar import MARKS
 from stego.methods.clls.lstm import MOST_SYMBOLS
 from stego.methods.clls.model import MOST_WORD_BYTES
-from stego.text.canonical import JOINERS, PAUSES, TERMINATORS, canonical, fold, spell
-from stego.text.obscenities import is_obscene
+from stego.methods.decency import is_indecent
 
 RAREST_LETTER = 1 / 50_000
 LONGEST_WORD = 24
@@ -32,12 +32,6 @@ def alphabet(paragraphs: Paragraphs) -> str:
     return characters
 
 
-def second_forms(characters: str) -> str:
-    """For the compressor: each letter's capital, and the curly marks that phones type."""
-    curly = {"'": "’", '"': "“"}
-    return "".join(curly.get(c) or (c.upper() if len(c.upper()) == 1 else c) for c in characters)
-
-
 def words(paragraphs: Paragraphs, characters: str) -> list[str]:
     """Sorted and folded. A word that nearly always has a full stop, such as "mr", keeps it, and so ends no sentence."""
     counts: Counter[str] = Counter()
@@ -54,33 +48,9 @@ def words(paragraphs: Paragraphs, characters: str) -> list[str]:
         abbreviation = count >= 5 and len(word) <= 4 and stopped[word] > 0.6 * count
         rarest = RAREST_SHORT_WORD.get(2 if abbreviation else len(word), 0) * everything
         spellable = len(word) <= LONGEST_WORD and letters.issuperset(word) and canonical(word) == word
-        if count >= max(fewest, rarest) and spellable and not is_obscene(word):
+        if count >= max(fewest, rarest) and spellable and not is_indecent(word):
             usable.append(word + "." * abbreviation)
     if len(usable) < FEWEST_WORDS:
         raise CorpusError(f"The corpus has only {len(usable)} different words. Give it more prose.", field="corpus")
     sizes = itertools.accumulate(len(word.encode()) + 1 for word in usable)
     return sorted(word for word, size in zip(usable, sizes, strict=True) if size <= MOST_WORD_BYTES)
-
-
-def sentence_starts(paragraph: Sequence[str]) -> Iterator[int]:
-    """Where a sentence begins with a word, outside any quotation."""
-    quoted, fresh = False, True
-    for at, word in enumerate(paragraph):
-        if word[0].isalnum():
-            if fresh and not quoted and (word[0].isupper() or paragraph[0].islower()):
-                yield at
-            fresh = False
-        quoted ^= word == '"'
-        # "Mr." and initials end no sentence.
-        fresh |= word in TERMINATORS and not (at and paragraph[at - 1].istitle() and len(paragraph[at - 1]) <= 3)
-
-
-def openings(paragraphs: Paragraphs, count: int) -> Iterator[str]:
-    """The first `count` words of each sentence that goes on after them."""
-    for paragraph in paragraphs:
-        for at in sentence_starts(paragraph):
-            *first, _ = parts = spell(paragraph[at : at + 3 * count + 1]).split(" ", count)
-            text = " ".join(first)
-            shouts = any(word.isupper() and len(word.rstrip(PAUSES)) > 1 for word in first)
-            if len(parts) > count and not (shouts or set(text) & set('"!?') or is_obscene(fold(text))):
-                yield text

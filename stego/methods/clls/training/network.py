@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from stego.training.presets import Preset
+from stego.methods.clls.training.presets import Preset
 
 EMBEDDING = 64
 FEWEST_STEPS = 40  # in an epoch, so that a small corpus is still learned

@@ -1,9 +1,8 @@
-"""From the trained network to the integer tensors of models/lstm.py. Floats end here: the tables are stored."""
+"""From the trained network to the integer tensors of lstm.py. Floats end here: the tables are stored."""
 
 import numpy as np
 
-from stego.methods.clls.lstm import CURVE, GATE_UNIT, LOGIT_UNIT, ONE, SCALE_BITS
-from stego.methods.clls.step import EXP_ENTRIES, EXP_PEAK
+from stego.methods.clls.lstm import CURVE, EXP_ENTRIES, EXP_PEAK, GATE_UNIT, HEAVIEST_ROW, LOGIT_UNIT, ONE, SCALE_BITS
 from stego.methods.clls.training.network import Network
 
 
@@ -27,7 +26,10 @@ def exp_table(temperature: float) -> np.ndarray:
 
 
 def _layer(name: str, weights: np.ndarray, biases: np.ndarray, unit: int) -> dict[str, np.ndarray]:
-    steps = np.abs(weights).max(1).clip(min=1e-9) / 127
+    magnitudes = np.abs(weights)
+    # Rounding adds at most half a step to each weight, and the row's sum must still not overflow.
+    lightest = magnitudes.sum(1) / (HEAVIEST_ROW - weights.shape[1] / 2)
+    steps = np.maximum(magnitudes.max(1) / 127, lightest).clip(min=1e-9)
     return {
         f"{name}.weights": np.rint(weights / steps[:, None]).astype(np.int8),
         f"{name}.scales": np.rint(steps * unit / ONE * 2.0**SCALE_BITS).astype(np.int32),

@@ -1,1 +1,3 @@
 """From a corpus to an STBS model file."""
+
+NEEDS = ("sklearn", "nltk")

@@ -10,14 +10,14 @@ import numpy as np
 from stego.corpus.prose import plain_words
 from stego.corpus.reading import Corpus, Paragraph
 from stego.errors import CorpusError
+from stego.formats.v1.text import TERMINATORS, fold
+from stego.methods.decency import is_indecent
 from stego.methods.stbs.markov import LONGEST_SEQUENCE, MOST_SYMBOLS, NONE, REST, Chain
 from stego.methods.stbs.training import counting as markov_counting
 from stego.methods.stbs.training import names as markov_names
 from stego.methods.stbs.wording import is_symbol, is_word, split
 from stego.progress import Reporter
 from stego.store.file import ModelFile, from_lines
-from stego.text.canonical import TERMINATORS, fold
-from stego.text.obscenities import is_obscene
 
 FEWEST_SENTENCES = 20
 FEWEST_BITS_PER_CHARACTER = 0.1
@@ -34,7 +34,7 @@ QUOTED, SHORTENED = 1, 2  # what else the chain must remember of a symbol
 Sentence = list[tuple[str, int]]  # folded words and marks, each with its flags
 
 
-def build(corpus: Corpus, name: str, report: Reporter) -> ModelFile:
+def build(corpus: Corpus, name: str, report: Reporter, **_network_options: object) -> ModelFile:
     report("Splitting the corpus into sentences")
     learning, held_out = corpus.split()
     written = _plain(learning, report)
@@ -50,7 +50,7 @@ def build(corpus: Corpus, name: str, report: Reporter) -> ModelFile:
     if rate < FEWEST_BITS_PER_CHARACTER:
         raise _too_small("Its sentences leave almost no choice of words")
     report("Learning capitals")
-    forms = [form for form in markov_names.capitals(written) if fold(form).lstrip('"') in ids]
+    forms = [form for form in markov_names.capitals(written) if fold(form) in ids]
     openers = Counter(sentence[0][0] for sentence in sentences if is_word(sentence[0][0]))
     if not openers:
         raise _too_small("All its sentences are quotations")
@@ -110,7 +110,7 @@ def _usable(sentences: list[Sentence]) -> tuple[list[str], list[Sentence]]:
     clean = [word for word, _ in seen.most_common() if is_symbol(word) and split(word) == [word]]
     rarest = RAREST_LETTER * seen.total()
     strays = {word for word in clean if len(word) == 1 and word.isalpha() and seen[word] < rarest}
-    allowed = set([word for word in clean if word not in strays and not is_obscene(word)][:MOST_SYMBOLS])
+    allowed = set([word for word in clean if word not in strays and not is_indecent(word)][:MOST_SYMBOLS])
     kept = [
         list(sentence)
         for sentence in dict.fromkeys(map(tuple, sentences))

@@ -7,10 +7,11 @@ keeps in the corpus at hand ("director ...", "... 's", seldom "a ..."), and so f
 from collections import Counter, defaultdict
 from itertools import chain
 
+from stego.formats.v1.text import fold
+from stego.methods import capitals as shown
 from stego.store import registry
-from stego.text import capitals as shown
-from stego.text.canonical import fold
 
+TEACHER = "gutenberg"
 CASED_SHARE = 0.01  # of words with a capital, below which a corpus is taken to be in small letters
 FEWEST_EXAMPLES = 50  # of known names in the corpus: with fewer it is small, or in another language
 COMMON_WORDS = 400
@@ -23,7 +24,7 @@ def capitals(paragraphs: list[list[str]]) -> list[str]:
     stream = list(chain.from_iterable(paragraphs))
     if sum(not word.islower() and word[0].isalpha() for word in stream) >= CASED_SHARE * len(stream):
         return shown.learn(paragraphs)
-    teacher = registry.load_model(registry.DEFAULTS["clls"]).file
+    teacher = registry.load_model(TEACHER).file
     return restored(stream, {word.rstrip(".") for word in teacher.lines("words")}, teacher.lines("capitals"))
 
 
@@ -34,16 +35,16 @@ def restored(stream: list[str], known: set[str], forms: list[str]) -> list[str]:
     company = _company(stream, stems)
     if len(company.keys() & spellings.keys()) < FEWEST_EXAMPLES:
         return []
-    chances = _name_chances(company, known, set(spellings))
+    likelihoods = _name_likelihoods(company, known, set(spellings))
     # Names come in pairs, so a second round also sees whether a word's neighbours are names.
     for left, right in zip(stems, stems[1:], strict=False):
         if left in company and right in company:
-            company[left]["> name"] += chances[right] > 0.5
-            company[right]["< name"] += chances[left] > 0.5
+            company[left]["> name"] += likelihoods[right] > 0.5
+            company[right]["< name"] += likelihoods[left] > 0.5
     names = {
         word: spellings.get(word, word.capitalize())
-        for word, chance in _name_chances(company, known, set(spellings)).items()
-        if chance > (SURE_OF_NAME if word in spellings else SURE_OF_PLAIN if word in known else SURE_OF_STRANGER)
+        for word, likelihood in _name_likelihoods(company, known, set(spellings)).items()
+        if likelihood > (SURE_OF_NAME if word in spellings else SURE_OF_PLAIN if word in known else SURE_OF_STRANGER)
         and (word in spellings or set(word) & set("aeiouy"))  # "tv" is better left than made "Tv"
     }
     names |= {word: form for word, form in spellings.items() if word.partition("'")[0] == "i"}
@@ -67,7 +68,7 @@ def _company(stream: list[str], stems: list[str]) -> dict[str, Counter[str]]:
     return dict(company)
 
 
-def _name_chances(company: dict[str, Counter[str]], known: set[str], names: set[str]) -> dict[str, float]:
+def _name_likelihoods(company: dict[str, Counter[str]], known: set[str], names: set[str]) -> dict[str, float]:
     from sklearn.feature_extraction import DictVectorizer
     from sklearn.linear_model import LogisticRegression
 

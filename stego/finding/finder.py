@@ -1,0 +1,71 @@
+"""One search of a paste, over every model and both formats."""
+
+from collections.abc import Iterator
+from functools import cached_property
+
+from stego.errors import RevealError, SerialNeededError
+from stego.finding import agenda, diagnosis
+from stego.finding.agenda import Later, Reading, Task
+from stego.finding.paste import Paste
+from stego.finding.v1 import base as v1
+from stego.finding.v1.base import Clues
+from stego.finding.v1.clls import CllsSearch
+from stego.finding.v1.llm import LlmSearch
+from stego.finding.v1.stbs import StbsSearch
+from stego.finding.v2 import explaining, walking
+from stego.finding.v2.tree import Tree
+from stego.formats import serials
+from stego.methods.base import Model
+from stego.progress import Reporter
+
+NEXT_MODEL_DOUBT = 1.75  # a model loads only when the earlier ones have no likely guess left
+FORMAT_1_SEARCHES: dict[str, type[v1.Search]] = {"clls": CllsSearch, "stbs": StbsSearch, "llm": LlmSearch}
+
+
+class Finder:
+    def __init__(self, text: str, clues: Clues, derivation_seconds: float, report: Reporter) -> None:
+        self._paste, self._given, self._report = Paste(text, derivation_seconds), clues, report
+        self._agenda = agenda.Agenda(self._paste.effort)
+        self._searches: list[walking.Search] = []
+        self._old_searches: list[v1.Search] = []
+
+    def readings(self, models: Iterator[Model]) -> Iterator[Reading]:
+        """The likeliest first. Call `claim` for one that opens, before taking the next."""
+        return self._agenda.run(self._try_next(models))
+
+    def claim(self, reading: Reading) -> None:
+        self._paste.claim(reading.layout, reading.spans)
+        self._agenda.forgive()
+        self._paste.effort.refill()
+
+    def explanation(self, has_passphrase: bool) -> RevealError | None:
+        """Why the likeliest cover in the unclaimed text did not open. None if nothing there looks like one."""
+        if not self._paste.has_room():
+            return None
+        findings = [(search.model, explaining.diagnose(search)) for search in self._searches]
+        if not any(found and found.rank == diagnosis.Rank.KEYED for _, found in findings):
+            for search in self._old_searches:
+                found = search.diagnose()
+                if found and not has_passphrase and not isinstance(found.error, SerialNeededError):
+                    found = found._replace(error=diagnosis.format_1())
+                findings.append((search.model, found))
+        if self._given.serials:  # the receiver knows that much of the method
+            findings = [(model, found) for model, found in findings if model.info.has_serial]
+        ranked = [found for _, found in findings if found]
+        return max(ranked, key=lambda found: found[:2]).error if ranked else None
+
+    @cached_property
+    def _serials(self) -> list[bytes]:
+        return self._given.serials or serials.search(self._paste.texts())
+
+    def _try_next(self, models: Iterator[Model]) -> Task:
+        if not self._paste.has_room() or (model := next(models, None)) is None:
+            return
+        clues = self._given._replace(serials=self._serials if model.info.has_serial else [])
+        tree = Tree(model, clues.device, self._report)
+        self._searches.append(walking.Search(self._paste, tree, clues.serials))
+        yield Later(0.0, self._searches[-1].start(), self._searches[-1])
+        if model.file.format == 1:
+            self._old_searches.append(FORMAT_1_SEARCHES[model.method](self._paste, model, clues, self._report))
+            yield Later(0.5, self._old_searches[-1].start(), self._old_searches[-1])
+        yield Later(NEXT_MODEL_DOUBT, self._try_next(models))

@@ -1,0 +1,70 @@
+"""Pasted text: its layouts, and which parts of it have already given their secret."""
+
+from collections.abc import Callable, Iterable
+
+from stego.finding import layouts, unwrapping
+from stego.finding.effort import Effort
+from stego.finding.layouts import Layout
+
+SMALL_PASTE = 50_000  # characters; a larger one is laid out in the likeliest ways only
+SHORTEST_COVER = 50  # letters and marks
+CLOSE_RATES = 0.3  # bits a character, by which one model's own sentences differ
+
+Span = tuple[int, int]  # offsets in a layout
+
+
+class Paste:
+    def __init__(self, raw: str, derivation_seconds: float) -> None:
+        self.effort = Effort(derivation_seconds)
+        self._lines = unwrapping.lines(raw)
+        self.layout = layouts.by_fullness(self._lines)
+        self._layouts = [(self.layout, 0.0)]
+        self._add(self._layouts, layouts.unfolded(self._lines), layouts.by_fullness, 0.5)
+        if len(raw) <= SMALL_PASTE:
+            self._add(self._layouts, self._lines, layouts.by_stops, 2.0)
+            self._add(self._layouts, self._lines, layouts.by_line, 2.0)
+        self._claimed: list[tuple[int, int]] = []  # places
+        self._rates: list[tuple[int, int, float]] = []  # places, and the bits a character that some model needs there
+
+    def layouts(self, knows: Callable[[str], bool]) -> list[tuple[Layout, float]]:
+        """Each with its doubt. `knows` says which folded words exist, for joining those that a line break split."""
+        found = list(self._layouts)
+        self._add(found, layouts.mended(self._lines, knows), layouts.by_fullness, 0.5)
+        return found
+
+    def texts(self) -> list[str]:
+        return list(dict.fromkeys(layout.text for layout, _ in self._layouts))
+
+    def claim(self, layout: Layout, spans: Iterable[Span]) -> None:
+        self._claimed += [(layout.place(start), layout.place(end)) for start, end in spans]
+
+    def is_claimed(self, layout: Layout, offset: int) -> bool:
+        if not self._claimed:
+            return False
+        place = layout.place(offset)
+        return any(start <= place < end for start, end in self._claimed)
+
+    def rivalry(self, layout: Layout, span: Span, rate: float) -> float:
+        """The doubt that a model which needs so many bits a character wrote this text, if another needs fewer."""
+        first, last = map(layout.place, span)
+        best = min((other for start, end, other in self._rates if start < last and first < end), default=rate)
+        self._rates.append((first, last, rate))
+        return min(5.0, max(0.0, 8 * (rate - best - CLOSE_RATES)))
+
+    def has_room(self) -> bool:
+        """Whether enough is unclaimed to hold a cover."""
+        claimed = sum(end - start for start, end in self._claimed)
+        return not claimed or self.layout.place(len(self.layout.text)) - claimed >= SHORTEST_COVER
+
+    def _add(
+        self,
+        found: list[tuple[Layout, float]],
+        lines: list[unwrapping.Line],
+        lay_out: Callable[[list[unwrapping.Line]], Layout],
+        doubt: float,
+    ) -> None:
+        if lines is self._lines and lay_out is layouts.by_fullness:
+            return
+        layout = lay_out(lines)
+        if all((layout.text, layout.paragraphs) != (other.text, other.paragraphs) for other, _ in found):
+            found.append((layout, doubt))

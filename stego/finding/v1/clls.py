@@ -1,0 +1,53 @@
+"""Finding CLLS covers in format 1."""
+
+from stego.finding.agenda import CONVINCING_BITS, Later, Task, shortfall
+from stego.finding.diagnosis import Finding, Rank, damage
+from stego.finding.v1.base import Begin, Search
+from stego.formats.v1 import clls, envelope
+from stego.methods.clls.model import CllsModel
+
+FEWEST_CHARACTERS = 8 * envelope.SMALLEST // 3  # at three bits each
+DIAGNOSED_CHARACTERS = 20_000
+# The bundled model's text is so varied that its first hundred characters show little evidence.
+CREDIT_BITS = 10.0
+
+
+class CllsSearch(Search):
+    model: CllsModel
+
+    def start(self) -> Task:
+        self._rules = clls.rules(self.model)
+        self._passages: dict[Begin, clls.Passage] = {}
+        self._likely: list[tuple[float, Begin, int]] = []  # doubt, begin and the characters before its payload
+        yield from self.guesses(self.likeliest_begins(), self._rules.word_counts, self._guess)
+
+    def diagnose(self) -> Finding | None:
+        unclaimed = [likely for likely in self._likely if not self.is_spent(likely[1])]
+        if not unclaimed:
+            return None
+        _, begin, skip = min(unclaimed, key=lambda likely: likely[0])
+        passage = self._passages[begin]
+        evidence = max(passage.evidence(skip)[0].values())
+        if not begin.is_familiar and evidence < CONVINCING_BITS:
+            return None
+        stop = begin.end_of(passage.fitting_tokens(skip, DIAGNOSED_CHARACTERS))
+        rank = Rank.FAMILIAR if begin.is_familiar and evidence > 0 else Rank.PLAUSIBLE
+        return Finding(rank, evidence, damage(begin.layout, begin.offset, stop, self.model)) if evidence > -5 else None
+
+    def _guess(self, begin: Begin, words: int, doubt: float) -> Task:
+        if begin not in self._passages:
+            self._passages[begin] = clls.Passage(self._rules, begin.tokens, self.charge)
+        passage = self._passages[begin]
+        skip = passage.skip(words)
+        if skip is None or passage.fit(skip) < FEWEST_CHARACTERS:
+            return
+        evidence, rate = passage.evidence(skip)
+        first = begin.end_of(passage.tokens_in(skip + FEWEST_CHARACTERS))  # well past any opening
+        doubt += self.paste.rivalry(begin.layout, (first, first + 1), rate)
+        best = max(evidence.values())
+        self._likely.append((doubt + shortfall(best + CREDIT_BITS), begin, skip))
+        for bits, own in evidence.items():
+            offer = self.offer(
+                begin, passage.payload(skip, bits), self._rules.decompress, lambda used: passage.tokens_in(skip + used)
+            )
+            yield Later(doubt + shortfall(own + CREDIT_BITS) + min(4.0, (best - own) / 2), offer)

@@ -1,0 +1,151 @@
+"""A first look for format 2: which stretches of a paste read like a model's own, and where their covers may begin."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from stego.finding import begins
+from stego.finding.agenda import CONVINCING_BITS
+from stego.finding.layouts import Layout
+from stego.finding.paste import Paste
+from stego.finding.v2.tree import Tree
+from stego.formats.v2.envelope import SMALLEST
+from stego.methods.base import Coding
+
+FAINTEST_BITS = 2.0  # of evidence, for a stretch to be worth a guess
+OWN_SENTENCE_BITS = -2.0  # a sentence with less evidence than this is more likely the sender's own
+CLOSE_BITS = 4.0  # within which another coding is tried as well as the best
+MOST_OWN = 4  # sentences in a row that the sender wrote, or that stand before the cover
+MOST_EARLIER_PARTS = 6
+MISFIT_BITS = -8.0
+WEIGHED_CHARACTERS = 110  # at least; people write many a short sentence that any model might
+WEIGHED_SENTENCES = 8
+SCREENED_CHARACTERS = 250  # that a paragraph is expected to cost
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """Sentences of one paragraph that the model seems to have written."""
+
+    layout: Layout
+    paragraph: int
+    first: int  # among the paragraph's sentences
+    end: int
+    evidence: dict[Coding, float]
+    rate: float  # bits a character
+
+    @property
+    def offset(self) -> int:
+        return self.layout.sentences[self.paragraph][self.end - 1].start
+
+    @property
+    def strength(self) -> float:
+        return max(self.evidence.values())
+
+    def codings(self) -> list[tuple[Coding, float]]:
+        """Those worth trying, each with its doubt."""
+        gaps = ((coding, self.strength - bits) for coding, bits in self.evidence.items())
+        return [(coding, gap + (coding != Coding()) / 4) for coding, gap in gaps if gap <= CLOSE_BITS]
+
+    def begins(self) -> Iterator[tuple[int, float]]:
+        """Offsets and doubts. The sender's own sentences may come first, and so may parts too short to tell."""
+        sentences = self.layout.sentences[self.paragraph]
+        for index in range(max(0, self.first - MOST_OWN), min(self.first + 2, len(sentences))):
+            doubt = 1.25 if index else 0.0
+            yield sentences[index].start, doubt
+            if index <= self.first:
+                yield from ((offset, doubt + more) for offset, more in begins.inside(self.layout, sentences[index]))
+        if self.first > MOST_OWN:
+            yield sentences[0].start, 1.0
+        yield from begins.in_label(self.layout, self.paragraph)
+        speaker = self.layout.paragraphs[self.paragraph].speaker
+        earlier = range(self.paragraph - 1, max(-1, self.paragraph - 30), -1)
+        own = [index for index in earlier if self.layout.paragraphs[index].speaker == speaker]
+        for distance, index in enumerate(own[:MOST_EARLIER_PARTS]):
+            doubt = 2.0 + distance / 2 + 3.0 * (not self.layout.may_be_parts(index, self.paragraph))
+            for sentence in self.layout.sentences[index][:1]:
+                yield sentence.start, doubt
+                yield self.layout.paragraphs[index].start, doubt + 1.0
+
+
+class Screen:
+    def __init__(self, paste: Paste, tree: Tree) -> None:
+        self._paste, self._tree = paste, tree
+        self._budget = paste.effort.budget(tree.model.search_characters, seconds=1.0)
+
+    def paragraphs(self, layout: Layout) -> list[int]:
+        """Those that the model may have had a hand in. If the budget is too small for all, the likeliest come first."""
+        may_write = self._tree.model.may_write
+        lengths = [sum(len(s.spelling) for s in sentences if may_write(s.spelling)) for sentences in layout.sentences]
+        longest = sorted((index for index, length in enumerate(lengths) if length), key=lambda index: -lengths[index])
+        affordable = int(self._budget.left // SCREENED_CHARACTERS) + 1
+        return sorted(longest[:affordable]) + longest[affordable:]
+
+    def doubt(self, sighting: Sighting) -> float:
+        """That the sighting is of this model's cover, from how well others explain it and from the text after it."""
+        layout, sentences = sighting.layout, sighting.layout.sentences[sighting.paragraph]
+        rivalry = self._paste.rivalry(layout, (sentences[sighting.first].start, sighting.offset + 1), sighting.rate)
+        following = sentences[sighting.first : sighting.first + WEIGHED_SENTENCES]
+        strangers = sum(not self._tree.model.may_write(sentence.spelling) for sentence in following)
+        return rivalry + 3.0 * strangers / len(following) + 2.5 * self._is_too_short(sighting)
+
+    def _is_too_short(self, sighting: Sighting) -> bool:
+        """For a whole cover, with nothing after it that could be its next part."""
+        layout, index = sighting.layout, sighting.paragraph
+        length = layout.paragraphs[index].end - layout.sentences[index][sighting.first].start
+        model = self._tree.model
+        if model.info.has_serial or length >= 0.75 * SMALLEST * model.characters_per_byte:
+            return False
+        later = range(index + 1, min(len(layout.paragraphs), index + 1 + MOST_EARLIER_PARTS))
+        return not any(layout.may_be_parts(index, other) for other in later)
+
+    def weigh(self, sighting: Sighting) -> float:
+        """The evidence of a longer stretch than a look needs, with what speaks against it too."""
+        layout, coding = sighting.layout, max(sighting.evidence, key=sighting.evidence.__getitem__)
+        speaker = layout.paragraphs[sighting.paragraph].speaker
+        later = range(sighting.paragraph + 1, min(len(layout.paragraphs), sighting.paragraph + WEIGHED_SENTENCES))
+        sentences = layout.sentences[sighting.paragraph][max(0, sighting.first - 1) :][:WEIGHED_SENTENCES]
+        sentences += [
+            s for index in later if layout.paragraphs[index].speaker == speaker for s in layout.sentences[index]
+        ]
+        step, total, best, characters = self._tree.root, 0.0, 0.0, 0
+        for sentence in sentences[:WEIGHED_SENTENCES]:
+            step = self._tree.read(step, sentence.spelling, None) or step
+            total += step.evidence.get(coding, MISFIT_BITS)
+            characters += len(sentence.spelling) * (coding in step.evidence)
+            if characters >= WEIGHED_CHARACTERS:
+                best = max(best, total)
+            if best > 2 * CONVINCING_BITS or total < -CONVINCING_BITS:
+                break
+        return best
+
+    def look(self, layout: Layout, paragraph: int, start: int) -> Sighting | None:
+        """The first sighting from sentence number `start` on."""
+        sentences = layout.sentences[paragraph]
+        step, read_to = self._tree.root, start
+        first, sums, bits, characters = start, Counter[Coding](), 0.0, 0
+        best: Sighting | None = None
+        for index in range(start, len(sentences)):
+            if self._paste.is_claimed(layout, sentences[index].start):
+                step, read_to = self._tree.root, index + 1
+                continue
+            if not self._tree.model.may_write(sentences[index].spelling):
+                continue
+            if index - read_to > MOST_OWN:
+                step, read_to, sums = self._tree.root, index, Counter()
+            for sentence in sentences[read_to : index + 1]:
+                if (following := self._tree.read(step, sentence.spelling, self._budget)) is None:
+                    return best
+                step = following
+            read_to = index + 1
+            if not sums:
+                first, bits, characters = index, 0.0, 0
+            bits, characters = bits + step.bits, characters + len(sentences[index].spelling) * bool(step.evidence)
+            # Adding counters drops the sums that fall to zero, so this keeps the best run that ends here.
+            sums += Counter({coding: step.evidence[coding] for coding in self._tree.codings if coding in step.evidence})
+            strength = max(sums.values(), default=0.0)
+            if strength > (best.strength if best else FAINTEST_BITS):
+                best = Sighting(layout, paragraph, first, read_to, dict(sums), bits / characters)
+            if strength >= CONVINCING_BITS:
+                break
+        return best

@@ -1,0 +1,190 @@
+"""Writing and reading CLLS sentences, a character at a time. The sentences of one call grow together."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from stego.backends import devices
+from stego.backends.ops import kernel
+from stego.formats import coder
+from stego.formats.v2.bits import STREAM_BYTES
+from stego.formats.v2.text import LONGEST_SENTENCE
+from stego.methods import evidence
+from stego.methods.base import Coding, Engine, Lane, Scored, Written
+from stego.methods.clls import grammar, lstm
+from stego.methods.clls.telltales import Telltales
+
+GROUP = 12  # lanes that a thread takes at most; their sums stay in the first-level cache
+TELLTALE_WEIGHT = 3.0  # bits of waste that are worth one nat of suspicion
+
+
+class Memory(NamedTuple):
+    """A context: the LSTM's state, and the characters that it has yet to be fed."""
+
+    hidden: np.ndarray
+    cells: np.ndarray
+    pending: str
+
+
+class Batch(NamedTuple):
+    """Sentences that are being written, one to a row."""
+
+    symbols: np.ndarray  # [lanes, characters]: those that are given, then those that are chosen
+    given: np.ndarray
+    lengths: np.ndarray  # 0 until the sentence has ended
+    states: np.ndarray  # of the grammar
+    streams: np.ndarray  # [lanes, STREAM_BYTES]
+    places: np.ndarray  # [lanes, 3]: the coder's state in each stream
+    shares: np.ndarray  # [lanes, characters, 3]
+    order: np.ndarray  # which lane each row of the LSTM's state belongs to; those still writing come first
+
+
+class Runner:
+    """Runs the LSTM on the CPU."""
+
+    def __init__(self, net: lstm.Lstm) -> None:
+        self.net = net
+
+    def groups(self, lanes: int) -> int:
+        """Into how many parts to divide the lanes, for threads to share."""
+        return max(-(-lanes // GROUP), min(devices.threads(), lanes // 2))
+
+    def write(self, state: lstm.State, batch: Batch, moves: np.ndarray, bits: int) -> None:
+        _write(self.net, state, batch, moves, bits)
+
+    def read(self, state: lstm.State, inputs: np.ndarray) -> np.ndarray:
+        return lstm.read(self.net, state, inputs)
+
+
+class CllsEngine(Engine):
+    def __init__(self, runner: Runner, alphabet: grammar.Alphabet, moves: np.ndarray, telltales: Telltales) -> None:
+        self._runner, self._alphabet, self._moves, self._telltales = runner, alphabet, moves, telltales
+        blank = lstm.blank_state(runner.net, 1)
+        self.fresh = Memory(blank.hidden[0], blank.cells[0], "\n")
+
+    def write(self, lanes: Sequence[Lane], coding: Coding) -> list[Written | None]:
+        written: list[Written | None] = [None] * len(lanes)
+        groups = self._runner.groups(len(lanes))
+
+        def write_group(first: int) -> None:
+            written[first::groups] = self._write_together(lanes[first::groups], coding.bits)
+
+        devices.spread(write_group, range(groups))
+        return written
+
+    def read(self, context: Memory, spelling: str, codings: Sequence[Coding]) -> Scored:
+        symbols = self._alphabet.encode(spelling.casefold())
+        state = self._state([context])
+        inputs = self._inputs(context.pending + spelling[:-1])
+        logits = self._runner.read(state, inputs)[len(context.pending) - 1 :]
+        after = Memory(state.hidden[0], state.cells[0], spelling[-1] + " ")
+        states = grammar.walk(self._moves, grammar.INITIAL, symbols)
+        if len(states) < len(symbols) or len(symbols) > LONGEST_SENTENCE:
+            return Scored({}, 0.0, after)
+        tables, human_bits = tables_for(logits, self._moves[states], symbols, self._runner.net.exp)
+        return Scored.of({coding: shares_in(tables, symbols, coding.bits) for coding in codings}, human_bits, after)
+
+    def _inputs(self, given: str) -> np.ndarray:
+        """The LSTM does not see characters that are outside its alphabet."""
+        symbols = self._alphabet.encode(given.casefold())
+        return symbols[symbols != grammar.NONE]
+
+    def _state(self, contexts: Sequence[Memory]) -> lstm.State:
+        state = lstm.blank_state(self._runner.net, len(contexts))
+        state.hidden[:] = [context.hidden for context in contexts]
+        state.cells[:] = [context.cells for context in contexts]
+        return state
+
+    def _write_together(self, lanes: Sequence[Lane], bits: int) -> list[Written | None]:
+        state, batch = self._state([lane.context for lane in lanes]), self._batch(lanes)
+        self._runner.write(state, batch, self._moves, bits)
+        written: list[Written | None] = [None] * len(lanes)
+        for row, lane in enumerate(batch.order):
+            if batch.lengths[lane]:
+                chosen = slice(batch.given[lane], batch.lengths[lane])
+                spelling, shares = self._alphabet.decode(batch.symbols[lane, chosen]), batch.shares[lane, chosen].copy()
+                after = Memory(state.hidden[row].copy(), state.cells[row].copy(), spelling[-1] + " ")
+                demerit = TELLTALE_WEIGHT * self._telltales.suspicion(spelling)
+                written[lane] = Written(spelling, shares, after, demerit)
+        return written
+
+    def _batch(self, lanes: Sequence[Lane]) -> Batch:
+        given = [self._inputs(lane.context.pending + lane.start + " " * bool(lane.start)) for lane in lanes]
+        count, room = len(lanes), max(map(len, given)) + LONGEST_SENTENCE
+        streams = [coder.stream(lane.stream) for lane in lanes]
+        batch = Batch(
+            symbols=np.zeros((count, room), np.int64),
+            given=np.array([len(symbols) for symbols in given]),
+            lengths=np.zeros(count, np.int64),
+            states=np.full(count, grammar.INITIAL),
+            streams=np.array([stream.data for stream in streams]).reshape(count, STREAM_BYTES),
+            places=np.array([stream.state for stream in streams]),
+            shares=np.empty((count, room, 3), np.int64),
+            order=np.arange(count),
+        )
+        for row, symbols in zip(batch.symbols, given, strict=True):
+            row[: len(symbols)] = symbols
+        return batch
+
+
+@kernel
+def _write(net: lstm.Lstm, state: lstm.State, batch: Batch, moves: np.ndarray, bits: int) -> None:
+    writing, at = len(batch.order), 0
+    while writing:
+        lstm.advance(net, state, batch.symbols[:, at][batch.order[:writing]])
+        at += 1
+        writing = extend(state, batch, moves, net.exp, bits, at, writing)
+
+
+@kernel
+def extend(
+    state: lstm.State, batch: Batch, moves: np.ndarray, exp: np.ndarray, bits: int, at: int, writing: int
+) -> int:
+    """Choose symbol number `at` in each lane that is still writing, and return how many still are."""
+    for row in range(writing - 1, -1, -1):
+        lane = batch.order[row]
+        if at < batch.given[lane]:
+            continue
+        natural = lstm.frequencies(state.logits[row], moves[batch.states[lane]], exp)
+        table = coder.likeliest(natural, bits) if bits else natural
+        symbol = coder.choose(coder.Stream(batch.streams[lane], batch.places[lane]), table)
+        batch.symbols[lane, at] = symbol
+        batch.shares[lane, at] = coder.share(table, symbol)
+        batch.states[lane] = moves[batch.states[lane], symbol]
+        if batch.states[lane] == grammar.FINAL:
+            batch.lengths[lane] = at + 1
+        if batch.lengths[lane] or at + 1 == batch.symbols.shape[1]:
+            writing -= 1
+            _swap(state.hidden, row, writing)
+            _swap(state.cells, row, writing)
+            batch.order[row], batch.order[writing] = batch.order[writing], lane
+    return writing
+
+
+@kernel
+def _swap(rows: np.ndarray, first: int, second: int) -> None:
+    for at in range(rows.shape[1]):
+        rows[first, at], rows[second, at] = rows[second, at], rows[first, at]
+
+
+@kernel
+def tables_for(logits: np.ndarray, moves: np.ndarray, symbols: np.ndarray, exp: np.ndarray) -> tuple[np.ndarray, float]:
+    """The table at each place of a text, from the logits and the moves there; and what the text costs a person."""
+    tables = np.empty(moves.shape, np.int64)
+    human_bits = 0.0
+    for at in range(len(tables)):
+        tables[at] = lstm.frequencies(logits[at], moves[at], exp)
+        human_bits += evidence.human_bits(tables[at], symbols[at])
+    return tables, human_bits
+
+
+@kernel
+def shares_in(tables: np.ndarray, symbols: np.ndarray, bits: int) -> np.ndarray:
+    """Each symbol's share of its table. They are empty from the first one that does not fit."""
+    shares = np.zeros((len(tables), 3), np.int64)
+    for at, table in enumerate(tables):
+        shares[at] = low, high, _ = coder.share(coder.likeliest(table, bits) if bits else table, symbols[at])
+        if low == high:
+            break
+    return shares

@@ -1,0 +1,67 @@
+"""Logits for token sequences that share their beginnings, so that no token goes through the network twice."""
+
+import contextlib
+import hashlib
+from collections.abc import Sequence
+
+import numpy as np
+
+from stego.errors import ModelError
+from stego.methods.llm.transformer import POSITIONS
+from stego.methods.llm.transformer_runs import Run, Transformer
+from stego.store.file import ModelFile
+from stego.store.home import home
+
+WORTH_SAVING_BYTES = 100_000_000  # of a model: a smaller one reads its prompt in no time
+
+
+class PromptCache:
+    """The keys and values of a model's fixed prompts. They go to disk too, since each command is a new process."""
+
+    def __init__(self, file: ModelFile, transformer: Transformer) -> None:
+        self._model_id, self._config = file.id, transformer.config
+        self._is_saved = file.size > WORTH_SAVING_BYTES
+        self._snapshots: dict[tuple[int, ...], np.ndarray] = {}
+
+    def fill(self, run: Run, prompt: tuple[int, ...]) -> None:
+        """Leave the run just after the prompt."""
+        if prompt not in self._snapshots:
+            self._snapshots[prompt] = self._snapshot(run, prompt)
+        run.restore(self._snapshots[prompt])
+
+    def _snapshot(self, run: Run, prompt: tuple[int, ...]) -> np.ndarray:
+        name = hashlib.sha256(f"{self._model_id} {prompt}".encode()).hexdigest()[:32]
+        path, config = home() / "prompts" / f"{name}.safetensors", self._config
+        with contextlib.suppress(ModelError):  # absent or damaged
+            shape = (config.n_layers, 2, config.n_kv_heads, len(prompt), config.head_dim)
+            return ModelFile.read(path).tensor("cache", np.int32, shape)
+        run.length = 0
+        run.feed(prompt, wanted=0)
+        snapshot = run.snapshot()
+        if self._is_saved:
+            with contextlib.suppress(ModelError, OSError):  # a folder that cannot be written only costs time
+                path.parent.mkdir(parents=True, exist_ok=True)
+                ModelFile({}, {"cache": snapshot}).write(path)
+        return snapshot
+
+
+class Predictor:
+    """One key-value cache. Each call keeps as much of it as the new sequence shares with the last."""
+
+    def __init__(self, transformer: Transformer, prompts: PromptCache, device: str) -> None:
+        self._prompts = prompts
+        self._run = transformer.run(POSITIONS, device)
+        self._fed: list[int] = []
+
+    def logits(self, prompt: tuple[int, ...], tokens: Sequence[int], wanted: int = 1) -> np.ndarray:
+        """After each of the last `wanted` tokens of the prompt and the text: [wanted, vocabulary]."""
+        if tuple(self._fed[: len(prompt)]) != prompt:
+            self._prompts.fill(self._run, prompt)
+            self._fed = list(prompt)
+        sequence = [*prompt, *tokens]
+        shared = next(
+            (at for at, (a, b) in enumerate(zip(self._fed, sequence, strict=False)) if a != b), len(self._fed)
+        )
+        self._run.length = min(shared, len(sequence) - wanted)
+        self._fed = sequence
+        return self._run.feed(sequence[self._run.length :], wanted)

@@ -1,1 +1,0 @@
-"""What survives a paste: the canonical form of text, and the way back to prose."""
