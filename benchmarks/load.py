@@ -150,7 +150,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         with Site(Path(scratch) / "alone") as site:
             rows = [["by itself", *overhead(site)]]
-        cluster = Cluster(Path(scratch), STEGOWEB_OPEN_JOBS=BATCH_JOBS)
+        cluster = Cluster(Path(scratch))
         for worker, core in zip(cluster.workers, sorted(os.sched_getaffinity(0)), strict=False):
             worker.command = ["taskset", "--cpu-list", str(core), *worker.command]
         with cluster:

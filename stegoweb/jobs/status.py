@@ -8,7 +8,7 @@ from cryptography.fernet import InvalidToken
 from django.db.models import Avg, Count, F, Min, Q
 from django.utils import timezone
 
-from . import broker
+from . import broker, turns
 from .models import MAX_ATTEMPTS, Job, Queue, State, Worker
 from .sealing import unseal
 
@@ -53,14 +53,14 @@ def _unless_wiped(job: Job, sealed: bytes | memoryview | None) -> Any:
 
 
 def _place(job: Job) -> int | None:
-    if job.state != State.QUEUED:
-        return None
-    return 1 + Job.objects.filter(state=State.QUEUED, queue=job.queue, created_at__lt=job.created_at).count()
+    return turns.place(job) if job.state == State.QUEUED else None
 
 
 def _stage(job: Job, place: int | None) -> str:
     if place:
         return _waiting(job, place)
+    if turns.AWAITED in job.progress:
+        return job.progress["stage"]
     if job.state != State.RUNNING:
         return job.get_state_display()
     stage = job.progress.get("stage", "Starting")

@@ -45,6 +45,7 @@ def test_hides_share_one_download_show_its_progress_and_run_when_it_ends(person,
     recovery.recover()
     shown = bob.status(second)
     assert (shown["state"], shown["fraction"], shown["detail"]) == ("queued", 0.25, "Downloading it: 25 of 100 MB")
+    assert (shown["stage"], shown["place"]) == ("Waiting for the model", None)
 
     running.run_here(attempt)
     recovery.recover()

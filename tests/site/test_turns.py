@@ -34,10 +34,12 @@ def test_people_take_turns_and_each_keeps_their_own_order(person, worker):
 
 
 def test_someone_who_arrives_during_a_job_goes_before_its_owners_next(person, worker):
-    first, second = queue(person("ada"), "a1", "a2")
+    ada = person("ada")
+    first, second = queue(ada, "a1", "a2")
     attempt = running.claim(first.id, worker="test", device="cpu")
     (newcomer,) = queue(person("bob"), "b1")
     assert [turns.place(job) for job in (first, newcomer, second)] == [None, 1, 2]
+    assert ada.status(second)["place"] == 2
     running.run_here(attempt)
     assert worker(2) == ["b1", "a2"]
 
