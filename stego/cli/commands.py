@@ -50,12 +50,13 @@ def rewrite(call: Namespace) -> None:
 
 
 def reveal(call: Namespace) -> None:
-    found = stego.reveal_all(
+    secrets = stego.reveal_all(
         terminal.read_text(call.file, limits.PASTE_BYTES, "text", "Paste the cover text"),
         terminal.passphrase(call.passphrase_file, confirm=False),
         progress=terminal.progress(call.quiet),
         **_options(call, "serial"),
     )
+    found = list(secrets)
     if call.number is not None:
         if not 1 <= call.number <= len(found):
             raise stego.InputError(f"The text holds {len(found)} secret{'s' * (len(found) > 1)}. Choose among them.")
@@ -68,6 +69,8 @@ def reveal(call: Namespace) -> None:
         listed = (_listed(revealed, f"{number} of {len(found)}") for number, revealed in enumerate(found, 1))
         terminal.write("\n".join(listed), call.output)
         terminal.say(f"The text holds {len(found)} secrets. To get one alone, byte for byte, add --number N.")
+    if secrets.unopened:
+        terminal.say(f"Another part of the text gave no secret. {secrets.unopened}")
 
 
 def train(call: Namespace) -> None:

@@ -73,7 +73,7 @@ def parse_header(start: bytes) -> tuple[int, Kind, int] | None:
     size = 2 if start[0] < 0xC0 else 3
     kind = start[0] >> 3 & 7
     length = int.from_bytes(start[:size]) % (1 << (8 * size - 5))
-    return (size, Kind(kind), length) if kind in iter(Kind) and length <= LONGEST_BODY else None
+    return (size, Kind(kind), length) if kind in list(Kind) and length <= LONGEST_BODY else None
 
 
 def unpack(kind: Kind, body: bytes, decompress: Decompressor) -> str | bytes:
