@@ -4,8 +4,12 @@ import os
 import shutil
 
 import pytest
+from platformdirs import user_cache_path
 
 import harness
+
+# A reveal tries every installed model, so tests keep theirs apart from a developer's large ones.
+os.environ.setdefault("STEGO_HOME", str(user_cache_path("stegoweb") / "tests"))
 
 
 def _forbid_skip(report):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from stego.randomness import chance
+from stego.randomness import rng
 
 
 @pytest.fixture(autouse=True)
@@ -10,4 +10,4 @@ def seeded(request, monkeypatch):
     """The same salts and covers on every run, so that a failure can be repeated."""
     source = random.Random(request.node.name)
     for name in ("random", "getrandbits", "randbytes"):
-        monkeypatch.setattr(chance, name, getattr(source, name))
+        monkeypatch.setattr(rng, name, getattr(source, name))

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from stego.formats import argon2id as envelope
+from stego.formats import argon2id
 
 PASSPHRASE = "correct horse"
 MESSAGE = "Meet me at the north gate at 9pm on Friday. Bring the documents and tell no one."
@@ -29,8 +29,8 @@ every_mode = pytest.mark.parametrize("mode", MODES.values(), ids=MODES)
 @pytest.fixture
 def cheap_keys(monkeypatch):
     """Argon2id at its smallest, for tests that derive thousands of keys."""
-    monkeypatch.setattr(envelope, "MEMORY_KIB", 32)
-    monkeypatch.setattr(envelope, "PASSES", 1)
+    monkeypatch.setattr(argon2id, "MEMORY_KIB", 32)
+    monkeypatch.setattr(argon2id, "PASSES", 1)
 
 
 def command(*arguments, data=b"", passphrase=PASSPHRASE, **environment):
