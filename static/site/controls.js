@@ -32,6 +32,11 @@ document.addEventListener("click", (event) => {
   if (button) copy(button);
 });
 
+// A double click sends a form once. Otherwise the second answer would replace the first.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form button")) event.preventDefault();
+});
+
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;
   if (question && !confirm(question)) event.preventDefault();
