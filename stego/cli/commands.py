@@ -6,6 +6,7 @@ import dataclasses
 import json
 from argparse import Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import stego
@@ -16,13 +17,10 @@ LARGEST_RESULT = 8 * limits.COVER_BYTES  # a hide's JSON holds its text three ti
 
 
 def hide(call: Namespace) -> None:
-    data = terminal.read(call.file, limits.SECRET_BYTES, "Type the secret")
-    secret: str | bytes = data
-    with contextlib.suppress(UnicodeDecodeError):  # the same bytes come back either way, but a page can show text
-        secret = data.decode()
+    contact = _contact(call)
     hidden = stego.hide(
-        secret,
-        terminal.passphrase(call.passphrase_file, confirm=True),
+        _secret(call),
+        contact or terminal.passphrase(call.passphrase_file, confirm=True),
         progress=terminal.progress(call.quiet),
         **_options(call, "candidates", "bits", "opening", "optimal", "reply_to", "part_length"),
     )
@@ -50,9 +48,10 @@ def rewrite(call: Namespace) -> None:
 
 
 def reveal(call: Namespace) -> None:
+    contact = _contact(call)
     secrets = stego.reveal_all(
         terminal.read_text(call.file, limits.PASTE_BYTES, "text", "Paste the cover text"),
-        terminal.passphrase(call.passphrase_file, confirm=False),
+        contact or terminal.passphrase(call.passphrase_file, confirm=False),
         progress=terminal.progress(call.quiet),
         **_options(call, "serial"),
     )
@@ -64,13 +63,20 @@ def reveal(call: Namespace) -> None:
     if call.json:
         terminal.write("".join(_json(_fields(revealed)) for revealed in found), call.output)
     elif len(found) == 1:
+        _introduce(found[0], call.contact)
         terminal.write(found[0].secret, call.output)
     else:
-        listed = (_listed(revealed, f"{number} of {len(found)}") for number, revealed in enumerate(found, 1))
+        listed = (_listed(each, f"{number} of {len(found)}", call.contact) for number, each in enumerate(found, 1))
         terminal.write("\n".join(listed), call.output)
         terminal.say(f"The text holds {len(found)} secrets. To get one alone, byte for byte, add --number N.")
     if secrets.unopened:
         terminal.say(f"Another part of the text gave no secret. {secrets.unopened}")
+
+
+def contacts(call: Namespace) -> None:
+    from stego.cli.contacts import run  # it loads the ciphers, which --help should not wait for
+
+    run(call)
 
 
 def train(call: Namespace) -> None:
@@ -90,6 +96,23 @@ def models(call: Namespace) -> None:
         terminal.write(_json([dataclasses.asdict(info) for info in stego.list_models()]))
     else:
         terminal.write("".join(map(_row, stego.list_models())))
+
+
+def _contact(call: Namespace) -> "stego.Contact | None":
+    from stego.keys.book import Book
+
+    return None if call.contact is None else Book().contact(call.contact)
+
+
+def _secret(call: Namespace) -> str | bytes:
+    if call.with_name and call.file in (None, "-"):
+        call.fail("--with-name needs a FILE")
+    data = terminal.read(call.file, limits.SECRET_BYTES, "Type the secret")
+    if call.with_name:
+        return stego.NamedFile(data, Path(call.file).name)
+    with contextlib.suppress(UnicodeDecodeError):  # the same bytes come back either way, but a page can show text
+        return data.decode()
+    return data
 
 
 def _options(call: Namespace, *names: str) -> dict[str, Any]:
@@ -113,12 +136,33 @@ def _fields(revealed: stego.Revealed) -> dict[str, Any]:
     fields = dataclasses.asdict(revealed)
     if isinstance(revealed.secret, bytes):
         fields |= {"secret": None, "secret_base64": base64.b64encode(revealed.secret).decode()}
+    if isinstance(revealed.secret, stego.NamedFile):
+        fields["name"] = revealed.secret.name
     return fields
 
 
-def _listed(revealed: stego.Revealed, place: str) -> str:
-    secret = revealed.secret if isinstance(revealed.secret, str) else f"(a file of {len(revealed.secret):,} bytes)"
-    return f"--- Secret {place}{', in quoted text' * revealed.quoted} ---\n{secret.rstrip(chr(10))}\n"
+def _introduce(revealed: stego.Revealed, contact: str | None) -> None:
+    if contact is not None:
+        terminal.say(f"From {_writer(revealed, contact)}.")
+    if isinstance(revealed.secret, stego.NamedFile):  # only said: the sender must not choose where it is saved
+        terminal.say(f"Its sender named the file {revealed.secret.name!r}.")
+
+
+def _writer(revealed: stego.Revealed, contact: str) -> str:
+    return f"you, to {contact}" if revealed.is_mine else contact
+
+
+def _listed(revealed: stego.Revealed, place: str, contact: str | None) -> str:
+    secret = revealed.secret
+    if isinstance(secret, bytes):
+        name = f", named {secret.name!r}" if isinstance(secret, stego.NamedFile) else ""
+        secret = f"(a file of {len(secret):,} bytes{name})"
+    secret = secret.rstrip("\n")
+    if contact is not None:
+        place += f", from {_writer(revealed, contact)}"
+        # Indented, so that a secret cannot imitate a heading and put words in the other person's mouth.
+        secret = "\n".join(f"  {line}" for line in secret.splitlines())
+    return f"--- Secret {place}{', in quoted text' * revealed.quoted} ---\n{secret}\n"
 
 
 def _json(value: object) -> str:

@@ -27,6 +27,9 @@ def check(call: Namespace) -> None:
 
 
 def _inputs(call: Namespace) -> Iterator[str | Path | int]:
+    from stego.keys.book import Book
+
+    yield Book().file  # it holds the only copy of a private key
     yield 0  # standard input, which a shell may have opened on a file
     for name, value in vars(call).items():
         if name != "output" and value and (name in INPUTS_GIVEN_AS_TEXT or isinstance(value, Path)):
