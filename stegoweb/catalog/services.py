@@ -41,6 +41,8 @@ def choose(
         if method and method != entry.method:
             raise stego.InputError(f"“{entry.name}” belongs to the {entry.method.upper()} method.", field="model")
     else:
+        if method:
+            method_info(method)
         entry = (entries.filter(method=method) if method else entries.order_by(*_CHEAPEST_FIRST)).first()
         if entry is None:
             raise stego.InputError("This site offers no model for that method. Choose another.", field="method")
@@ -48,6 +50,21 @@ def choose(
     if pool and chosen is None:
         raise stego.InputError(f"“{entry.name}” offers no such pool. Choose another.", field="pool")
     return entry, chosen
+
+
+def installed_model(name: str) -> LanguageModel:
+    """A disabled model still reveals, but a reveal never downloads one."""
+    entry = LanguageModel.objects.filter(name=name).first() if name.isprintable() else None
+    if entry is None or not entry.installed:
+        raise stego.ModelMissingError("This site has no model of that name installed.", field="model")
+    return entry
+
+
+def method_info(method: str) -> stego.MethodInfo:
+    for info in stego.list_methods():
+        if info.name == method:
+            return info
+    raise stego.InputError("This site has no such method. Choose another.", field="method")
 
 
 def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:

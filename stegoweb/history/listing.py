@@ -15,6 +15,7 @@ PAGE_SIZE = 20
 # A place in the history: a job's time in microseconds, and its id to settle ties.
 CURSOR = r"^[0-9]{1,17}-[0-9a-f]{32}$"
 
+_UNLISTED = ("sealed_input", "sealed_secret", "sealed_draft", "progress", "sentences", "parts")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 
@@ -34,7 +35,7 @@ def everything(owner: Owner) -> JobQuerySet:
 def matching(owner: Owner, *, search: str = "", kind: str = "", method: str = "", state: str = "") -> JobQuerySet:
     filters = {"kind": kind, "method": method, "state": state}
     jobs = Job.objects.history_of(owner).filter(**{name: value for name, value in filters.items() if value})
-    return jobs.filter(condition(search)).defer("sealed_input", "sealed_secret", "progress")
+    return jobs.filter(condition(search)).defer(*_UNLISTED)
 
 
 def page(jobs: JobQuerySet, *, before: str | None = None, after: str | None = None, size: int = PAGE_SIZE) -> Page:

@@ -7,7 +7,7 @@ class JobsConfig(AppConfig):
 
     def ready(self) -> None:
         from .admission import forget_addresses
-        from .services import adopt_guest_jobs
+        from .retention import adopt_guest_jobs
         from .signals import tidying
 
         user_logged_in.connect(adopt_guest_jobs)

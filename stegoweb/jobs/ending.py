@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import Case, F, When
 from django.utils import timezone
 
-from . import failures, updates
+from . import failures, questions, updates
 from .models import SECRET_LIFETIME, Job, JobQuerySet, Kind, State
 from .signals import job_ended
 
@@ -18,7 +18,7 @@ logger = logging.getLogger(__name__)
 def end(job: Job, among: JobQuerySet, state: State, **fields: Any) -> bool:
     """Ends the job if its row is still `among` those given. Of several who try at once, one succeeds."""
     now = timezone.now()
-    fields |= {"state": state, "finished_at": now, "sealed_input": None}
+    fields |= {"state": state, "finished_at": now, "sealed_input": None, **questions.NO_QUESTION}
     if job.kind != Kind.WORK:
         fields["progress"] = {}
     # The row decides, not `job`: a guest who signed in while the job ran now keeps it.

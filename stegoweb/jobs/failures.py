@@ -4,6 +4,8 @@ from typing import Any
 
 from django.utils import timezone
 
+import stego
+
 from .models import SECRET_LIFETIME, Job, Kind
 from .sealing import seal
 
@@ -15,9 +17,23 @@ TYPED_FIELDS = {
     "topic": "the topic",
     "secret": "the secret",
     "opening": "the opening words",
+    "reply_to": "the message to reply to",
+    "sentence": "the sentence",
+}
+OUTCOMES: dict[str, str] = {
+    Kind.HIDE: "The secret was not hidden.",
+    Kind.REVEAL: "No secret came out.",
+    Kind.EDIT: "The cover was not rewritten.",
 }
 # The site writes these messages itself, without looking at the job's input.
-SITE_CODES = {"InternalError", "KeyChanged", "TimeLimit", "WorkerLost"}
+SITE_CODES = {"internal_error", "key_changed", "no_answer", "slow_answers", "time_limit", "worker_lost"}
+
+
+def describe(error: stego.StegoError) -> str:
+    """The library's message, and the words of the paste at which it stopped matching."""
+    near = error.near if isinstance(error, stego.RevealError) else None
+    message = f"{error} Look near “{near}”." if near else str(error)
+    return message.replace("\0", "")
 
 
 def columns(job: Job, code: str, message: str, field: str) -> dict[str, Any]:
@@ -35,10 +51,10 @@ def columns(job: Job, code: str, message: str, field: str) -> dict[str, Any]:
 def _may_quote(job: Job, code: str, field: str) -> bool:
     if job.kind == Kind.REVEAL:
         return code not in SITE_CODES
-    return job.kind == Kind.HIDE and field in TYPED_FIELDS
+    return job.kind != Kind.WORK and field in TYPED_FIELDS
 
 
 def _summary(job: Job, field: str) -> str:
     """What the history says, and the job's page once the full message has been wiped."""
-    outcome = "No secret came out." if job.kind == Kind.REVEAL else "The secret was not hidden."
+    outcome = OUTCOMES[job.kind]
     return f"{outcome} Check {TYPED_FIELDS[field]}." if field in TYPED_FIELDS else outcome

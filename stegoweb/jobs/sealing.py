@@ -4,9 +4,12 @@ import base64
 from typing import Any
 
 import msgpack
-from cryptography.fernet import Fernet, MultiFernet
+from cryptography.fernet import Fernet, InvalidToken, MultiFernet
 from django.conf import settings
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
+
+from .models import Job
 
 
 def _cipher() -> MultiFernet:
@@ -22,3 +25,13 @@ def seal(value: Any) -> bytes:
 
 def unseal(sealed: bytes | memoryview) -> Any:
     return msgpack.unpackb(_cipher().decrypt(bytes(sealed)), unicode_errors="surrogatepass")
+
+
+def unless_wiped(job: Job, sealed: bytes | memoryview | None) -> Any:
+    """One of an ended job's encrypted values, or None once its time is up."""
+    if sealed is None or job.secret_expires_at is None or job.secret_expires_at <= timezone.now():
+        return None
+    try:
+        return unseal(sealed)
+    except InvalidToken:  # The site's key was replaced, which is as good as a wipe.
+        return None

@@ -1,16 +1,16 @@
 """What to tell people about a job, and about the queues."""
 
+import base64
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from cryptography.fernet import InvalidToken
 from django.db.models import Avg, Count, F, Min, Q
 from django.utils import timezone
 
-from . import broker, turns
-from .models import MAX_ATTEMPTS, Job, Queue, State, Worker
-from .sealing import unseal
+from . import broker, findings, questions, turns
+from .models import MAX_ATTEMPTS, Job, Kind, Queue, State, Worker
+from .sealing import unless_wiped
 
 
 def snapshot(job: Job) -> dict[str, Any]:
@@ -18,7 +18,9 @@ def snapshot(job: Job) -> dict[str, Any]:
     place = _place(job)
     return {
         "id": str(job.id),
+        "url": job.get_absolute_url(),
         "kind": job.kind,
+        "sealed": job.is_sealed,
         "state": job.state,
         "attempts": job.attempts,
         **{"fraction": 0.0, "texts": [], "detail": "", "losses": []},
@@ -27,7 +29,15 @@ def snapshot(job: Job) -> dict[str, Any]:
         "place": place,
         "text": job.cover or None,
         "serial": job.serial or None,
+        "sentences": job.sentences,
+        "parts": job.parts,
+        "revision": job.revision,
+        "method": job.method or None,
+        "model": job.model_name or None,
         "figures": job.figures,
+        "question": questions.pending(job),
+        **_sealed_findings(job),
+        "alternatives": unless_wiped(job, job.sealed_secret) if job.kind == Kind.EDIT else None,
         "error": error_message(job) or None,
         "error_code": job.error_code or None,
         "error_field": job.error_field or None,
@@ -35,21 +45,37 @@ def snapshot(job: Job) -> dict[str, Any]:
 
 
 def revealed_secret(job: Job) -> str | bytes | None:
-    return _unless_wiped(job, job.sealed_secret)
+    """The one secret that an ordinary reveal was after, if that is clear. `findings.of` gives them all."""
+    result = None if job.is_sealed else findings.of(job)
+    return result.meant.secret if result and result.meant else None
+
+
+def can_rewrite(job: Job) -> bool:
+    return unless_wiped(job, job.sealed_draft) is not None
 
 
 def error_message(job: Job) -> str:
     """For the job's owner: the full message while the row holds it, and then the summary."""
-    return _unless_wiped(job, job.sealed_error) or job.error
+    return unless_wiped(job, job.sealed_error) or job.error
 
 
-def _unless_wiped(job: Job, sealed: bytes | memoryview | None) -> Any:
-    if sealed is None or job.secret_expires_at is None or job.secret_expires_at <= timezone.now():
-        return None
-    try:
-        return unseal(sealed)
-    except InvalidToken:  # The site's key was replaced, which is as good as a wipe.
-        return None
+def _sealed_findings(job: Job) -> dict[str, Any]:
+    """The payloads that opened. Only the holder of the key can read them."""
+    result = findings.of(job) if job.is_sealed else None
+    if result is None:
+        return {"found": None, "unopened": None}
+    return {"found": [_sealed_finding(each) for each in result.found], "unopened": result.unopened}
+
+
+def _sealed_finding(found: findings.Found) -> dict[str, Any]:
+    assert isinstance(found.secret, bytes)
+    return {
+        "payload_base64": base64.b64encode(found.secret).decode(),
+        "cover": found.cover,
+        "quoted": found.quoted,
+        "method": found.method,
+        "model": found.model,
+    }
 
 
 def _place(job: Job) -> int | None:

@@ -1,5 +1,6 @@
 """A job's own page, and what can be done from it. Anyone but its owner gets a 404."""
 
+from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -8,10 +9,10 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_variables
 from django.views.decorators.http import require_POST, require_safe
 
-from stegoweb.jobs import reserve, services
+from stegoweb.jobs import findings, reserve, services
 from stegoweb.jobs.models import Job, Kind
 from stegoweb.jobs.owners import Owner, may_visit, visitor_required
-from stegoweb.jobs.status import revealed_secret
+from stegoweb.jobs.status import snapshot
 
 from . import panels
 from .compose import by_script
@@ -23,6 +24,11 @@ def _find(request: HttpRequest, job_id: UUID) -> Job:
     return get_object_or_404(Job.objects.visible_to(Owner.of(request)).defer("sealed_input"), pk=job_id)
 
 
+def news(job: Job) -> dict[str, Any]:
+    """An edit has no panel of its own: its hide's page shows the outcome."""
+    return snapshot(job) if job.kind == Kind.EDIT else panels.news(job)
+
+
 @require_safe
 @visitor_required
 @sensitive_variables()
@@ -30,12 +36,14 @@ def page(request: HttpRequest, job_id: UUID) -> HttpResponse:
     job = _find(request, job_id)
     if job.kind == Kind.WORK:
         return redirect("admin:training_run", job.id)
+    if job.kind == Kind.EDIT:
+        return redirect("job", job.hide_id)
     return render(request, "pages/job.html", {"job": job, "panel": panels.render(job)})
 
 
 @require_safe
 def status(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    return JsonResponse(panels.news(_find(request, job_id)))
+    return JsonResponse(news(_find(request, job_id)))
 
 
 @require_POST
@@ -56,20 +64,36 @@ def wipe(request: HttpRequest, job_id: UUID) -> HttpResponse:
 
 
 def _outcome(request: HttpRequest, job: Job) -> HttpResponse:
-    return JsonResponse(panels.news(job)) if by_script(request) else redirect(job)
+    return JsonResponse(news(job)) if by_script(request) else redirect(job)
 
 
 @require_safe
 @sensitive_variables()
-def download(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    """Always an attachment of a type that no browser runs, whatever the secret looks like."""
+def download(request: HttpRequest, job_id: UUID, number: int | None = None) -> HttpResponse:
+    """The cover or the one secret, or else the secret of this number, counted from 1 in the order of the paste."""
     job = _find(request, job_id)
-    content = job.cover or revealed_secret(job)
-    if not content:
+    if job.cover and number is None:
+        return _attachment(job.cover, "note.txt")  # A cover's name should give nothing away either.
+    result = None if job.is_sealed else findings.of(job)
+    if result is None:
         raise Http404
-    if isinstance(content, bytes):
-        name, kind = "secret.bin", "application/octet-stream"
-    else:
-        # A cover's name should give nothing away either.
-        name, kind = "note.txt" if job.cover else "secret.txt", "text/plain; charset=utf-8"
+    found = result.meant if number is None else dict(enumerate(result.found, 1)).get(number)
+    if found is None:
+        raise Http404
+    stem = f"secret-{number}" if number and len(result.found) > 1 else "secret"
+    suffix = "bin" if isinstance(found.secret, bytes) else "txt"
+    return _attachment(found.secret, _safe_name(found.name or "") or f"{stem}.{suffix}")
+
+
+def _safe_name(name: str) -> str:
+    """The sender chose it. It must not name a folder or a hidden file, or disguise its ending with unseen marks."""
+    plain = "".join(each if each.isprintable() and each not in '/\\:*?"<>|' else "_" for each in name)
+    return plain.strip(". ")
+
+
+def _attachment(content: str | bytes, name: str) -> HttpResponse:
+    """Always of a type that no browser runs, whatever the content or its name looks like."""
+    kind = "application/octet-stream"
+    if isinstance(content, str):
+        content, kind = content.encode("utf-8", "surrogatepass"), "text/plain; charset=utf-8"
     return HttpResponse(content, kind, headers={"Content-Disposition": content_disposition_header(True, name)})

@@ -18,8 +18,8 @@ logger = logging.getLogger(__name__)
 
 
 def hold_for_download(job_id: UUID, *, worker: str) -> bool:
-    """Takes the job out of line if it is a hide whose model is missing. Returns whether it is."""
-    hide = turns.ready().filter(pk=job_id, kind=Kind.HIDE)
+    """Takes the job out of line if it is a hide or an edit whose model is missing. Returns whether it is."""
+    hide = turns.ready().filter(pk=job_id, kind__in=[Kind.HIDE, Kind.EDIT])
     entry = LanguageModel.objects.filter(name__in=hide.values("model_name")).first()
     if entry is None or is_here(entry):
         return False
@@ -52,14 +52,14 @@ def follow_downloads() -> None:
         download = Job.objects.filter(pk=download_id).first()
         if download is None or download.state == State.CANCELLED:
             message = f"An admin stopped the download of {job.model_name}. Try again, or choose another method."
-            ending.fail(job, row, "DownloadCancelled", message)
+            ending.fail(job, row, "download_cancelled", message)
         elif download.state == State.FAILED:
             # The download's own error is advice for an admin, and may name the server's folders.
             message = (
                 f"The site could not download {job.model_name}. Try again later, or choose another method. "
                 "An admin can see why under Training."
             )
-            ending.fail(job, row, "DownloadFailed", message)
+            ending.fail(job, row, "download_failed", message)
         elif download.state == State.SUCCEEDED:
             if row.update(progress={}):
                 updates.announce(job.id)

@@ -9,7 +9,7 @@ from datetime import timedelta
 from django.db.models import Count, F
 from django.utils import timezone
 
-from stegoweb.jobs import broker, ending, turns, updates
+from stegoweb.jobs import broker, ending, questions, turns, updates
 from stegoweb.jobs.models import MAX_ATTEMPTS, SILENCE, Job, State
 
 from . import holding
@@ -28,7 +28,7 @@ def recover() -> None:
             _take_back(job)
         elif now - job.started_at > timedelta(seconds=job.time_limit):
             message = f"The job was stopped at this site's time limit of {job.time_limit:,} seconds."
-            ending.fail(job, Job.objects.filter(state=State.RUNNING), "TimeLimit", message)
+            ending.fail(job, Job.objects.filter(state=State.RUNNING), "time_limit", message)
     holding.follow_downloads()
     _resend()
 
@@ -36,15 +36,15 @@ def recover() -> None:
 def hand_back(worker: str) -> None:
     """Queues a stopping worker's jobs again at once. It is not their fault, so the attempt does not count."""
     running = Job.objects.filter(state=State.RUNNING, worker=worker)
-    running.update(state=State.QUEUED, progress={}, attempts=F("attempts") - 1)
+    running.update(state=State.QUEUED, progress={}, attempts=F("attempts") - 1, **questions.NO_QUESTION)
 
 
 def _take_back(job: Job) -> None:
     silent = Job.objects.filter(pk=job.pk, state=State.RUNNING, heartbeat_at=job.heartbeat_at)
     if job.attempts >= MAX_ATTEMPTS:
         message = f"A worker stopped each of the {MAX_ATTEMPTS} times that it ran this job. It may need more memory."
-        ending.fail(job, silent, "WorkerLost", message)
-    elif silent.update(state=State.QUEUED, progress={}):
+        ending.fail(job, silent, "worker_lost", message)
+    elif silent.update(state=State.QUEUED, progress={}, **questions.NO_QUESTION):
         logger.warning("job=%s lost worker=%s and is queued again", job.id, job.worker)
         updates.announce(job.id)
         broker.send(job)

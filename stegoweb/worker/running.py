@@ -6,25 +6,22 @@ import traceback
 from uuid import UUID
 
 from cryptography.fernet import InvalidToken
-from django.db import InterfaceError, OperationalError, connection
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
 from stego import Progress, StegoError
-from stegoweb.jobs import ending, updates
+from stegoweb.jobs import ending, failures, updates
 from stegoweb.jobs.models import Job, State
 from stegoweb.jobs.repeating import Repeater
 
 from . import work
+from .assignment import Assignment, Result, Superseded
 
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 2
 REPORT_SECONDS = 0.1
 DATABASE_DOWN = (InterfaceError, OperationalError)
-
-
-class Superseded(Exception):
-    """The job was cancelled, deleted, timed out or given to another worker."""
 
 
 class Attempt:
@@ -62,15 +59,15 @@ class Attempt:
 
     def run(self, device: str) -> None:
         try:
-            result = work.perform(self.job, device=device, progress=self.report)
+            self._succeed(work.perform(Assignment(self.job, self.row, device, self.report)))
         except Superseded:
             logger.info("job=%s was stopped", self.job.id)
         except StegoError as error:
-            ending.fail(self.job, self.row, type(error).__name__, str(error).replace("\0", ""), error.field)
+            ending.fail(self.job, self.row, error.code, failures.describe(error), error.field)
         except InvalidToken:
             logger.error("job=%s is sealed with another key. Give every process one STEGOWEB_SECRET_KEY.", self.job.id)
             ending.fail(
-                self.job, self.row, "KeyChanged", "The site's key changed while this job waited. Start it again."
+                self.job, self.row, "key_changed", "The site's key changed while this job waited. Start it again."
             )
         except DATABASE_DOWN:
             raise  # The beats stop, and recovery queues the job again.
@@ -79,9 +76,13 @@ class Attempt:
             trace = "".join(traceback.format_tb(error.__traceback__))
             logger.error("job=%s raised %s\n%s", self.job.id, type(error).__name__, trace)
             message = "Something went wrong on the server. Try again; the site's log has the details."
-            ending.fail(self.job, self.row, "InternalError", message)
-        else:
-            ending.end(self.job, self.row, State.SUCCEEDED, **result)
+            ending.fail(self.job, self.row, "internal_error", message)
+
+    @transaction.atomic
+    def _succeed(self, result: Result) -> None:
+        result.commit()
+        if not ending.end(self.job, self.row, State.SUCCEEDED, **result.columns):
+            raise Superseded
 
 
 def claim(job_id: UUID, *, worker: str, device: str) -> Attempt | None:

@@ -21,6 +21,15 @@ class Person(Client):
     def reveal(self, text, **fields):
         return self.submit("/reveal/", text=text, **fields)
 
+    def call(self, path, **fields):
+        """As static/site/calls.js does."""
+        return self.post(path, fields, content_type="application/json")
+
+    def start(self, path, **fields):
+        response = self.call(path, **fields)
+        assert response.status_code == 200, response.content
+        return Job.objects.get(pk=response.json()["id"])
+
     def status(self, job):
         return self.get(f"/jobs/{job.id}/status").json()
 

@@ -4,10 +4,11 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from stegoweb.catalog.models import LanguageModel, Pool
-from stegoweb.jobs import ending
-from stegoweb.jobs.models import Job
+from stegoweb.jobs import ending, status
+from stegoweb.jobs.models import SECRET_LIFETIME, Job
 from stegoweb.jobs.sealing import seal
 
 FIRST = ("jobs", "0001_initial")
@@ -47,3 +48,14 @@ def test_an_upgrade_clears_quoted_words_and_keeps_the_rest(old_jobs, finish, set
     job = finish(Job.objects.get(pk=waiting.pk))
     assert job.cover.startswith("It was late in the evening")
     assert (job.expires_at - job.finished_at).total_seconds() == 600
+
+
+def test_an_upgrade_keeps_a_revealed_secret_and_gives_errors_their_codes(old_jobs):
+    held = {"sealed_secret": seal(b"\xff\0"), "secret_expires_at": timezone.now() + SECRET_LIFETIME}
+    revealed = old_jobs.create(kind="reveal", state="succeeded", method="stbs", model_name="reviews", **held)
+    failed = old_jobs.create(kind="reveal", state="failed", error_code="SerialNeededError")
+
+    call_command("migrate", verbosity=0)
+
+    assert status.revealed_secret(Job.objects.get(pk=revealed.pk)) == b"\xff\0"
+    assert Job.objects.get(pk=failed.pk).error_code == "serial_needed"

@@ -49,13 +49,13 @@ def test_recovery_leaves_a_beating_job_alone_until_its_time_limit(guest, setting
     assert Job.objects.get().state == "running"
     settings.JOB_SECONDS = 99
     recovery.recover()
-    assert Job.objects.values_list("state", "error_code").get() == ("failed", "TimeLimit")
+    assert Job.objects.values_list("state", "error_code").get() == ("failed", "time_limit")
 
 
 def test_the_last_attempt_to_go_quiet_fails_the_job(guest):
     claimed(guest.hide(), attempts=MAX_ATTEMPTS, quiet=SILENCE)
     recovery.recover()
-    assert Job.objects.values_list("state", "error_code", "sealed_input").get() == ("failed", "WorkerLost", None)
+    assert Job.objects.values_list("state", "error_code", "sealed_input").get() == ("failed", "worker_lost", None)
 
 
 def test_the_page_says_why_a_job_waits(guest):
@@ -77,10 +77,10 @@ def test_a_gpu_worker_runs_on_the_cpu_what_is_faster_there(guest):
     for job in jobs:
         running.run(job.id, worker="test", device="cuda")
     assert set(Job.objects.values_list("queue", "device")) == {("cpu", "cpu")}
-    assert [guest.hide(method=method).queue for method in ("clls", "llm")] == ["gpu", "gpu"]
+    assert [guest.hide(method=method).queue for method in ("clls", "llm")] == ["cpu", "gpu"]
 
 
-@pytest.mark.parametrize(("keep_old", "outcome"), [(True, ("succeeded", "")), (False, ("failed", "KeyChanged"))])
+@pytest.mark.parametrize(("keep_old", "outcome"), [(True, ("succeeded", "")), (False, ("failed", "key_changed"))])
 def test_waiting_jobs_survive_a_new_secret_key_if_the_old_one_is_listed(guest, finish, settings, keep_old, outcome):
     job = guest.hide()
     settings.SECRET_KEY_FALLBACKS = [settings.SECRET_KEY] if keep_old else []

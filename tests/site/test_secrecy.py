@@ -59,7 +59,7 @@ def test_a_bug_in_a_worker_is_logged_by_its_place_and_not_its_message(guest, fin
     monkeypatch.setattr(stego, "hide", quote_the_arguments)
     with caplog.at_level(logging.DEBUG):
         job = finish(guest.hide(marks.SECRET, passphrase=marks.PASSPHRASE))
-    assert (job.state, job.error_code) == ("failed", "InternalError")
+    assert (job.state, job.error_code) == ("failed", "internal_error")
     assert f"job={job.id} raised ValueError" in caplog.text
     assert "quote_the_arguments" in caplog.text
     assert not marks.found_in(caplog.text.encode(), guest.get(job.get_absolute_url()).content)

@@ -8,6 +8,7 @@ class Allowance(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     since = models.DateTimeField(default=timezone.now)
     used = models.PositiveIntegerField(default=0)
+    edits = models.PositiveIntegerField(default=0)
 
     def __str__(self) -> str:
         return self.key

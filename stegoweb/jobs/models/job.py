@@ -19,6 +19,7 @@ MAX_ATTEMPTS = 3
 class Kind(models.TextChoices):
     HIDE = "hide"
     REVEAL = "reveal"
+    EDIT = "edit"  # Offers other sentences for a hide's cover, or rewrites it.
     WORK = "work", "Model work"
 
 
@@ -59,7 +60,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def wipe(self) -> int:
         """Drops all that an ended job holds encrypted."""
-        return self.update(sealed_secret=None, sealed_error=None, secret_expires_at=None)
+        return self.update(sealed_secret=None, sealed_error=None, sealed_draft=None, secret_expires_at=None)
 
 
 class Job(models.Model):
@@ -74,19 +75,31 @@ class Job(models.Model):
     keep = models.BooleanField(default=True)  # whether the history lists it
     brief = models.BooleanField(default=False)  # whether it is deleted ten minutes after it ends
 
+    is_sealed = models.BooleanField(default=False)  # whether the secret and the key stay with the owner
+    hide = models.ForeignKey("self", models.CASCADE, null=True, related_name="edits")  # of an edit
+
     method = models.CharField(max_length=8, blank=True)
     model_id = models.CharField(max_length=64, blank=True)
     model_name = models.CharField(max_length=100, blank=True)
 
-    # Encrypted. The input is wiped when the job ends, and the other two at `secret_expires_at`.
+    # Encrypted. The input is wiped when the job ends, and the others at `secret_expires_at`.
     sealed_input = models.BinaryField(null=True)
-    sealed_secret = models.BinaryField(null=True)
+    sealed_secret = models.BinaryField(null=True)  # what a reveal found, or the sentences that an edit offers
+    sealed_draft = models.BinaryField(null=True)  # what rewriting a cover needs
     sealed_error = models.BinaryField(null=True)  # a message that may quote the input
     secret_expires_at = models.DateTimeField(null=True)
+
+    # A sealed reveal's latest question, whose payload is encrypted and wiped once it is answered.
+    question_id = models.CharField(max_length=16, blank=True)
+    sealed_question = models.BinaryField(null=True)
+    verdict = models.JSONField(null=True)
 
     # For the owner's eyes only: progress shows candidates. The error quotes nothing that was typed.
     cover = models.TextField(blank=True)
     serial = models.TextField(blank=True)
+    sentences = models.JSONField(default=list)
+    parts = models.JSONField(default=list)  # the messages to send
+    revision = models.PositiveIntegerField(default=0)  # how often the cover has been rewritten
     progress = models.JSONField(default=dict)
     error = models.TextField(blank=True)
 

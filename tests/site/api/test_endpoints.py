@@ -66,7 +66,7 @@ def test_a_secret_comes_back_as_it_went_in(result, options, secret):
 def test_a_pretrained_model_that_an_admin_installed(person, finish, result):
     entry = LanguageModel.objects.get(name="smollm2-135m")
     person("root", is_staff=True).post(f"/admin/catalog/languagemodel/{entry.pk}/do/install/")
-    if (job := finish(Job.objects.get())).error_code == "ModelMissingError":
+    if (job := finish(Job.objects.get())).error_code == "model_missing":
         pytest.skip(job.error)
     entry.refresh_from_db()
     assert entry.installed

@@ -29,7 +29,7 @@ def ada(person):
 @pytest.fixture
 def private(ada):
     progress = {"texts": ["MARK-candidate"]}
-    return Job.objects.create(user=ada.user, kind="hide", error_code="InputError", progress=progress, **PRIVATE)
+    return Job.objects.create(user=ada.user, kind="hide", error_code="invalid_input", progress=progress, **PRIVATE)
 
 
 @pytest.fixture
@@ -65,7 +65,7 @@ def test_no_page_fails_or_shows_what_is_private(every_path, admin):
 
 def test_staff_see_that_a_job_failed_but_cannot_probe_it(admin, private):
     page = admin.get("/admin/jobs/job/", {"state__exact": "queued"}).text
-    assert "ada" in page and "InputError" in page
+    assert "ada" in page and "invalid_input" in page
     for field in (*PRIVATE, "progress", "user__password", "guest"):
         assert admin.get("/admin/jobs/job/", {f"{field}__startswith": "M"}).status_code == 400
     assert admin.get("/admin/jobs/job/", {"q": "absent"}).context["cl"].result_count == 1
