@@ -1,13 +1,9 @@
-import random
-
 import pytest
 
-from stego.randomness import rng
+from tests.library.support import seeded_by
 
 
 @pytest.fixture(autouse=True)
-def seeded(request, monkeypatch):
-    """The same salts and covers on every run, so that a failure can be repeated."""
-    source = random.Random(request.node.name)
-    for name in ("random", "getrandbits", "randbytes"):
-        monkeypatch.setattr(rng, name, getattr(source, name))
+def seeded(request):
+    with seeded_by(request.node.name):
+        yield

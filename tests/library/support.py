@@ -1,16 +1,22 @@
 """What the library's tests share."""
 
+import contextlib
 import os
 import random
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+import stego
 from stego.formats import argon2id
+from stego.randomness import rng
 
 PASSPHRASE = "correct horse"
 MESSAGE = "Meet me at the north gate at 9pm on Friday. Bring the documents and tell no one."
+BUNDLED = ["everyday", "gutenberg", "everyday-stbs", "reviews"]
+ROOT = Path(__file__).parents[2]
 THOROUGH = bool(os.environ.get("STEGO_THOROUGH"))
 
 # Every method and coder that needs no download.
@@ -53,3 +59,43 @@ def french_corpus(paragraphs=300):
         return " ".join(chance.choice(part.split("|")) for part in parts) + chance.choice("...!?")
 
     return "\n\n".join(" ".join(sentence() for _ in range(4)) for _ in range(paragraphs))
+
+
+def refusal(call, *arguments, **keywords):
+    """The error that the call ends in."""
+    with pytest.raises(stego.StegoError) as caught:
+        call(*arguments, **keywords)
+    return caught.value
+
+
+def cause(error):
+    """What a program goes by. The wording is free to change."""
+    return error.code, error.field
+
+
+def edited(text, chance):
+    """With one slip: cut, or with a character or a word lost, added or changed."""
+    words, at = text.split(), chance.randrange(len(text))
+    place, other = chance.randrange(len(words)), chance.choice(words)
+    return chance.choice(
+        (
+            text[:at],
+            text[at:],
+            text[:at] + text[at + 1 :],
+            text[:at] + chance.choice("etaoin .,\"'") + text[at + 1 :],
+            " ".join(words[:place] + words[place + 1 :]),
+            " ".join([*words[:place], other, *words[place:]]),
+            " ".join([*words[:place], other, *words[place + 1 :]]),
+            text[:at] + MESSAGE + text[at:],
+        )
+    )
+
+
+@contextlib.contextmanager
+def seeded_by(name):
+    """The same salts and covers on every run, so that a failure can be repeated."""
+    source = random.Random(name)
+    with pytest.MonkeyPatch.context() as patch:
+        for method in ("random", "getrandbits", "randbytes"):
+            patch.setattr(rng, method, getattr(source, method))
+        yield

@@ -8,9 +8,11 @@ import torch
 import stego
 from stego import readiness
 from stego.backends import devices, matrix
-from stego.formats import coder
-from stego.methods.clls.batch import Batch
-from tests.library.support import MESSAGE, PASSPHRASE, command
+from stego.formats.v2.bits import STREAM_BYTES
+from stego.methods.base import Coding, Lane
+from stego.methods.clls import lstm, on_torch
+from stego.store import registry
+from tests.library.support import MESSAGE, PASSPHRASE, command, refusal
 
 needs_gpu = [pytest.mark.gpu, pytest.mark.skipif(not torch.cuda.is_available(), reason="There is no CUDA device.")]
 torch_devices = pytest.mark.parametrize("device", ["torch:cpu", pytest.param("cuda", marks=needs_gpu)])
@@ -29,44 +31,50 @@ def test_the_product_is_exact_at_the_extremes(rows, inputs, kind):
     assert np.array_equal(matrix.multiply_tensors(torch.tensor(x), torch.tensor(weights).double()), expected)
 
 
-def written(device, lanes, bits, stream):
-    model = stego.load_model("gutenberg")
-    batch = Batch(model.back_end(device), model.alphabet, [model.prefix(s) for s in model.starts[:lanes]], stream, bits)
-    while not batch.lanes.complete.all():
-        batch.grow()
-    return [batch.text(lane) for lane in range(lanes)], batch.candidates(1)
+@pytest.fixture(autouse=True)
+def one_torch_thread():
+    """On a busy machine its threads spin for each other through thousands of small operations."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    yield
+    torch.set_num_threads(threads)
+
+
+def written(device, lanes, bits=0, name="gutenberg"):
+    engine, chance = stego.load_model(name).engine(device), random.Random(0)
+    sentences = engine.write([Lane(engine.fresh, chance.randbytes(STREAM_BYTES)) for _ in range(lanes)], Coding(bits))
+    return [new and (new.spelling, new.shares.tolist(), new.context.cells.tolist()) for new in sentences]
 
 
 @torch_devices
-@pytest.mark.parametrize("bits", [0, 2])
-def test_torch_writes_what_numba_writes(device, bits):
-    stream, lanes = coder.payload_stream(random.Random(0).randbytes(20)), 70 if device == "cuda" else 5
-    texts, candidates = written(device, lanes, bits, stream)
-    expected_texts, expected_candidates = written("cpu", lanes, bits, stream)
-    assert texts == expected_texts
-    assert [c.characters for c in candidates] == [c.characters for c in expected_candidates]
+@pytest.mark.parametrize(("name", "bits"), [("gutenberg", 0), ("gutenberg", 2), ("everyday", 0)])
+def test_torch_writes_what_numba_writes(device, name, bits):
+    lanes = 70 if device == "cuda" else 3
+    expected = written("cpu", lanes, bits, name)
+    assert any(expected) and written(device, lanes, bits, name) == expected
 
 
 @torch_devices
 def test_torch_reads_the_logits_that_numba_reads(device):
-    model, symbols = stego.load_model("gutenberg"), np.random.default_rng(0).integers(0, 37, 300)
-    read = model.back_end(device).reader()
-    logits = np.concatenate((read(symbols[:256]), read(symbols[256:])))
-    assert np.array_equal(logits, model.back_end("cpu").reader()(symbols))
+    net, symbols = stego.load_model("gutenberg").net, np.random.default_rng(0).integers(0, 37, 100)
+    runner, state = on_torch.TorchRunner(net, device), lstm.blank_state(net, 1)
+    logits = np.concatenate((runner.read(state, symbols[:60]), runner.read(state, symbols[60:])))
+    assert np.array_equal(logits, lstm.read(net, lstm.blank_state(net, 1), symbols))
 
 
 @torch_devices
 def test_texts_cross_between_devices(device):
     readiness.check_device(device)
-    assert stego.reveal(stego.hide(MESSAGE, PASSPHRASE, device=device, candidates=3).text, PASSPHRASE) == MESSAGE
-    assert stego.reveal(stego.hide(MESSAGE, PASSPHRASE).text, PASSPHRASE, device=device) == MESSAGE
+    there, here = (stego.hide("ok", PASSPHRASE, model="gutenberg", device=on, candidates=2) for on in (device, "cpu"))
+    assert stego.reveal(there.text, PASSPHRASE, model="gutenberg") == "ok"
+    assert stego.reveal(here.text, PASSPHRASE, model="gutenberg", device=device) == "ok"
 
 
-def test_batch_size_changes_no_bit():
-    stream = coder.payload_stream(bytes(range(30)))
-    assert (
-        written("cpu", 1, 0, stream)[0] == written("cpu", 7, 0, stream)[0][:1] == written("cpu", 60, 0, stream)[0][:1]
-    )
+@pytest.mark.parametrize("threads", [1, 3])
+def test_batch_size_and_threads_change_no_bit(monkeypatch, threads):
+    most = written("cpu", 60)
+    monkeypatch.setattr(devices, "threads", lambda: threads)
+    assert written("cpu", 1) == most[:1] and written("cpu", 7) == most[:7]
 
 
 def test_texts_cross_to_a_process_with_plain_kernels_and_one_thread():
@@ -88,12 +96,33 @@ def test_texts_cross_to_a_process_with_plain_kernels_and_one_thread():
         assert stego.reveal(there["text"], PASSPHRASE, serial=there["serial"]) == MESSAGE
 
 
-def test_a_device_that_disagrees_is_not_used(monkeypatch):
+@pytest.fixture
+def pretended_gpu(monkeypatch):
+    """A driver, and torch on the CPU wherever CUDA is asked for."""
+    monkeypatch.setattr(readiness, "has_cuda_driver", lambda: True)
+    monkeypatch.setattr(devices, "checked", lambda device: devices.TORCH_ON_CPU)
+
+
+def test_the_best_device_is_the_gpu_if_there_is_one():
     readiness.check_device("cpu")
     assert stego.best_device() == ("cuda" if torch.cuda.is_available() else "cpu")
-    monkeypatch.setattr(readiness, "KNOWN_DIGEST", "another")
-    with pytest.raises(stego.DeviceError, match="other bits"):
-        readiness.check_device("cpu")
+
+
+def test_a_device_is_used_only_while_it_agrees(pretended_gpu, monkeypatch):
+    def one_logit_off(*arguments):
+        *state, logits = advance(*arguments)
+        logits[:, 1] += 1
+        return *state, logits
+
+    advance = lstm.advance_tensors
+    assert stego.best_device() == "cuda"
+    monkeypatch.setattr(lstm, "advance_tensors", one_logit_off)
+    assert isinstance(refusal(readiness.check_device, "cuda"), stego.DeviceError)
+    assert stego.best_device() == "cpu"
+
+
+def test_a_device_that_crashes_is_not_used(pretended_gpu, monkeypatch):
+    monkeypatch.setattr(lstm, "advance_tensors", lambda *_: 1 / 0)
     assert stego.best_device() == "cpu"
 
 
@@ -108,11 +137,12 @@ def test_out_of_memory_falls_back_to_the_cpu():
 
 @pytest.mark.parametrize("device", [pytest.param("cuda", marks=needs_gpu)])
 def test_a_full_gpu_still_hides(device):
+    model = registry.from_file(stego.load_model("gutenberg").file)  # with nothing of its own on the GPU yet
     torch.cuda.empty_cache()
     torch.cuda.set_per_process_memory_fraction(0.0)
     try:
         failures = torch.cuda.memory_stats().get("num_ooms", 0)
-        hidden = stego.hide(MESSAGE, PASSPHRASE, device=device, candidates=200, bits=1)
+        hidden = stego.hide(MESSAGE, PASSPHRASE, device=device, candidates=200, bits=1, model=model)
         assert torch.cuda.memory_stats()["num_ooms"] > failures
     finally:
         torch.cuda.set_per_process_memory_fraction(1.0)

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 import stego
-from tests.library.support import MESSAGE, PASSPHRASE, command
+from stego import cli
+from tests.library.support import BUNDLED, MESSAGE, PASSPHRASE, cheap_keys, command  # noqa: F401
 
 
 @pytest.mark.parametrize("secret", ["  héllo 👋\r\n".encode(), bytes(range(256))])
@@ -71,5 +72,52 @@ def test_the_command_imports_only_what_it_needs(arguments, heavy):
 
 def test_models_are_listed():
     listed = {row["name"]: row for row in json.loads(command("models", "--json").stdout)}
-    assert set(listed) == {"gutenberg", "reviews", "smollm2-135m", "smollm2-360m", "smollm2-1.7b"}
-    assert listed["gutenberg"]["size"] + listed["reviews"]["size"] <= 15_000_000
+    assert set(listed) == {*BUNDLED, "smollm2-135m", "smollm2-360m", "smollm2-1.7b"}
+    assert all(listed[name]["installed"] for name in BUNDLED)
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys, cheap_keys):  # noqa: F811
+    """The command in this process, on a file that holds the text. Gives its status and both streams."""
+    monkeypatch.setenv("STEGO_PASSPHRASE", PASSPHRASE)
+
+    def run_on(text, *arguments):
+        (tmp_path / "input").write_text(text, "utf-8")
+        return cli.main([*map(str, arguments), str(tmp_path / "input")]), *capsys.readouterr()
+
+    return run_on
+
+
+def test_a_sentence_is_rewritten_without_the_passphrase(run, monkeypatch):
+    _, result, _ = run(MESSAGE, "hide", "--json", "--candidates", 2)
+    sentences = json.loads(result)["sentences"]
+    monkeypatch.delenv("STEGO_PASSPHRASE")
+    assert [line.split(None, 1) for line in run(result, "rewrite")[1].splitlines()] == [
+        [str(number), sentence] for number, sentence in enumerate(sentences, 1)
+    ]
+    offered = json.loads(run(result, "rewrite", "--sentence", 2, "--offer", "--json")[1])
+    assert offered and sentences[1] not in offered
+    for own in (offered[0], "Zoë gets in at 9:30."):
+        result = run(result, "rewrite", "--sentence", 2, "--text", own, "--json")[1]
+        assert json.loads(result)["sentences"][:2] == [sentences[0], own]
+        assert stego.reveal(json.loads(result)["text"], PASSPHRASE) == MESSAGE
+    status, cover, _ = run(result, "rewrite", "--sentence", 1)
+    assert status == 0 and not cover.startswith(sentences[0])
+    assert stego.reveal(cover, PASSPHRASE) == MESSAGE
+
+
+@pytest.mark.parametrize("result", ["A cover alone.", "{}", "[1]", '{"draft": {"options": {"x": 1}}}'])
+def test_only_a_whole_result_is_rewritten(run, result):
+    status, printed, said = run(result, "rewrite", "--sentence", 1)
+    assert (status, printed, said.count("\n")) == (cli.REFUSED, "", 1)
+
+
+def test_every_secret_of_a_thread_is_shown(run):
+    new, old = (stego.hide(secret, PASSPHRASE, candidates=4).text for secret in ("Gate two.", "Gate one."))
+    thread = f"{new}\n\nAna wrote:\n> {old}\n"
+    status, printed, said = run(thread, "reveal")
+    assert status == 0 and printed.index("Gate two.") < printed.index("Gate one.") and "--number" in said
+    lines = map(json.loads, run(thread, "reveal", "--json")[1].splitlines())
+    assert [(line["secret"], line["quoted"]) for line in lines] == [("Gate two.", False), ("Gate one.", True)]
+    assert run(thread, "reveal", "--number", 2)[:2] == (0, "Gate one.")
+    assert run(thread, "reveal", "--number", 3)[:2] == (cli.REFUSED, "")

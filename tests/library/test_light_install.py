@@ -6,6 +6,7 @@ import pytest
 
 import stego
 from stego import cli, extras, training
+from tests.library.support import PASSPHRASE
 
 ADVICE = 'pip install "stegoweb[train]"'
 CORPUS = training.Corpus("letters", "", ("Dear Ann, all is well.",))
@@ -32,6 +33,7 @@ def test_corpora_need_nltk():
         CORPUS.split()
 
 
-def test_the_command_says_what_a_gpu_needs(capsys):
+def test_the_command_says_what_a_gpu_needs(capsys, monkeypatch):
+    monkeypatch.setenv("STEGO_PASSPHRASE", PASSPHRASE)
     assert cli.main(["hide", __file__, "--device", "cuda"]) == cli.REFUSED
     assert ADVICE in capsys.readouterr().err

@@ -13,10 +13,12 @@ import torch
 import stego
 from benchmarks.llm_random import random_file
 from stego.backends import devices
-from stego.methods.llm.context import KEPT, WINDOW, Context, Prompt
+from stego.formats.v1 import llm as llm_1
+from stego.formats.v1.llm_window import KEPT, WINDOW, predictions
+from stego.formats.v2 import prompts
 from stego.store import registry
 from stego.store.file import ModelFile
-from tests.library.support import MESSAGE, PASSPHRASE
+from tests.library.support import PASSPHRASE
 
 SMALL = (2, 4, 2, 576, 2048)
 TOKENS = np.random.default_rng(0).integers(0, 2048, 80).tolist()
@@ -61,11 +63,11 @@ def test_torch_computes_what_numba_does(on_torch, size):
 
 def test_texts_cross_between_devices(on_torch):
     model, device = on_torch
-    secret = random.Random(0).randbytes(400 if device == "cuda" else 4)  # 400 take more than a window of tokens
+    secret = random.Random(0).randbytes(400 if device == "cuda" else 4)  # 400 take many messages
     there = stego.hide(secret, PASSPHRASE, model=model, device=device)
     assert stego.reveal(there.text, PASSPHRASE, model=model) == secret
-    here = stego.hide(MESSAGE, PASSPHRASE, model=model, topic="gardens")
-    assert stego.reveal(here.text, PASSPHRASE, model=model, topic="gardens", device=device) == MESSAGE
+    here = stego.hide("ok", PASSPHRASE, model=model, topic="gardens")
+    assert stego.reveal(here.text, PASSPHRASE, model=model, device=device) == "ok"
 
 
 def digest():
@@ -78,13 +80,21 @@ def test_plain_kernels_change_no_bit():
     assert plain.strip() == digest() == KNOWN_DIGEST
 
 
-def test_a_full_window_starts_again_from_its_last_tokens(on_torch):
+def test_a_full_window_of_format_1_starts_again_from_its_last_tokens(on_torch):
     model, device = on_torch
     tokens = (TOKENS * 4)[: WINDOW + 9]
-    whole, stepped, fresh = (Context(Prompt(model.transformer, [0, 5], on)) for on in (device, "cpu", "cpu"))
-    assert np.array_equal(whole.read(tokens), [stepped.read([token])[0] for token in tokens])
-    fresh.read(tokens[WINDOW - KEPT :])
-    assert np.array_equal(whole.logits, fresh.logits)
+    whole, stepped, fresh = (model.predictor(on) for on in (device, "cpu", "cpu"))
+    rows = predictions(whole, (0, 5), [], tokens, range(1, len(tokens)))
+    steps = [predictions(stepped, (0, 5), [], tokens, range(at, at + 1))[0] for at in range(1, len(tokens))]
+    assert np.array_equal(rows, steps)
+    assert np.array_equal(rows[-1], fresh.logits((0, 5), tokens[WINDOW - KEPT : -1])[0])
+
+
+def test_a_predictor_that_goes_back_and_changes_prompts_gives_what_a_fresh_run_does(small):
+    predictor = small.predictor("cpu")
+    for prompt, tokens in (((0, 5), TOKENS[:30]), ((0, 5), TOKENS[:9] + [7]), ((0, 6, 8), TOKENS[:4]), ((0, 5), [3])):
+        expected = small.transformer.run(40).feed([*prompt, *tokens])
+        assert np.array_equal(predictor.logits(prompt, tokens), expected)
 
 
 def test_a_run_refuses_tokens_past_its_cache(small):
@@ -107,11 +117,15 @@ def damaged(good):
 
 
 def test_a_damaged_file_is_refused_or_works(small, monkeypatch):
-    monkeypatch.setattr("stego.methods.llm.writing.MOST_TOKENS", 20)  # enough to reach every kernel and rule
+    monkeypatch.setattr(prompts, "PROMPT", "Notes")
+    monkeypatch.setattr("stego.methods.base.SAMPLE_TRIES", 1)  # enough to reach every kernel and rule
     refused = 0
     for file in damaged(small.file):
         try:
-            assert registry.from_file(file).sample()
+            model = registry.from_file(file)
+            old = llm_1.Passage(llm_1.Rules(model, "gardens", "cpu"), lambda count: ["So", "it", "is", "so"], id)
+            assert old.extend() or not model.tokeniser.encode(b" So it is so")
+            assert model.sample()
         except stego.ModelError:
             refused += 1
         except stego.InputError:

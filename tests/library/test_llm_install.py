@@ -19,6 +19,7 @@ from stego.progress import Reporter
 from stego.store import pretrained, registry
 from stego.store.file import ModelFile
 from stego.store.installing import convert
+from tests.library.support import PASSPHRASE
 
 NAME = "smollm2-135m"
 
@@ -95,12 +96,12 @@ def kept(home):
 
 def test_the_first_hide_downloads_the_pinned_revision_and_says_how_much(hub, source, tmp_path):
     seen = []
-    hidden = stego.hide("Hello.", "p", method="llm", progress=seen.append)
+    hidden = stego.hide("Hello.", PASSPHRASE, method="llm", progress=seen.append)
     assert hidden.model == source.model_id
     assert hub.paths == [f"/{source.repository}/resolve/{source.revision}/{file}" for file in pretrained.FILES]
     assert (seen[0].stage, seen[0].detail) == (f"Downloading {NAME}", "0 of 0 MB")
     assert kept(tmp_path) == [f"{NAME}.safetensors"]
-    assert stego.reveal(hidden.text, "p", method="llm") == "Hello."
+    assert stego.reveal(hidden.text, PASSPHRASE, method="llm") == "Hello."
     assert len(hub.paths) == 2
 
 
@@ -179,7 +180,7 @@ def test_a_home_that_cannot_be_written_is_named(hub, folder, monkeypatch):
 
 def test_neither_a_reveal_nor_a_secret_that_is_too_long_starts_a_download(hub):
     with pytest.raises(stego.ModelMissingError, match=NAME):
-        stego.reveal("Some text.", "p", topic="gardens")
+        stego.reveal("Some text.", PASSPHRASE, topic="gardens")
     with pytest.raises(stego.LimitError, match="CLLS"):
-        stego.hide("x" * 1001, "p", method="llm")
+        stego.hide("x" * 1001, PASSPHRASE, method="llm")
     assert hub.paths == []

@@ -11,6 +11,7 @@ import torch
 import transformers
 
 import stego
+from stego.methods.clls import lstm
 from stego.methods.llm.conversion import config
 from stego.methods.llm.transformer import STEPS
 from stego.methods.llm.transformer_runs import Transformer
@@ -18,6 +19,7 @@ from stego.progress import Reporter
 from stego.store import pretrained, registry
 from stego.store.file import ModelFile
 from stego.store.installing import convert
+from tests.library.support import BUNDLED, cause, refusal
 from tests.library.test_llm_install import folder  # noqa: F401 (a fixture)
 
 TENSORS = {"odd": np.arange(3, dtype=np.int8), "wide": np.arange(6).reshape(2, 3), "none": np.zeros(0, np.uint8)}
@@ -61,6 +63,27 @@ def test_a_bundled_model_must_have_its_pinned_id(tmp_path, monkeypatch, name):
     monkeypatch.setattr(registry, "BUNDLE", tmp_path)
     with pytest.raises(stego.ModelError, match="damaged. Install stegoweb again"):
         stego.load_model(name)
+
+
+def test_the_bundled_files_stay_small():
+    assert list(registry.BUNDLED) == BUNDLED
+    assert sum(path.stat().st_size for path in registry.BUNDLE.iterdir()) <= 25_000_000
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_an_lstm_whose_sums_could_overflow_is_refused(sign):
+    good = stego.load_model("everyday").file
+
+    def with_a_row_of(total):
+        weights = good.tensors["second.weights"].copy()
+        weights[7] = sign * np.clip(total - 127 * np.arange(weights.shape[1]), 0, 127)
+        assert np.abs(weights[7].astype(np.int64)).sum() == total
+        return ModelFile(good.settings, good.tensors | {"second.weights": weights})
+
+    heaviest = np.iinfo(np.int32).max // (lstm.ONE - 1)  # that a row of the largest hidden values can bear
+    assert heaviest >= lstm.HEAVIEST_ROW
+    assert registry.from_file(with_a_row_of(lstm.HEAVIEST_ROW)).sample()
+    assert cause(refusal(registry.from_file, with_a_row_of(heaviest + 1))) == ("invalid_model", "model")
 
 
 def test_the_large_model_fits_the_limits():

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import stego
+from stego.formats.v2.bits import STREAM_BYTES
+from stego.methods.base import Coding, Lane
 from stego.methods.stbs.markov import LONGEST_MINIMUM, REST
 from stego.methods.stbs.training import build as markov
 from stego.methods.stbs.training import names as markov_names
@@ -80,9 +82,12 @@ def test_tokenised_text_is_put_back_together():
             "at all .|. . .|, sadly .|, did he ?",
         )
     )
-    text = " ".join(round_trip(model) for _ in range(5))
-    assert all(part in text for part in ("Mr. Brown", "didn't like", '"red sky', "well-known", ", sadly."))
-    assert not re.search(r"bastard|[Dd]oe|\.\.| [.,?]|[MD]r\.(?! Brown| Green)", text)
+    # A cover has no quotes, hyphens or abbreviations, but the diagram keeps them.
+    engine, chance = model.engine("cpu"), random.Random(0)
+    walks = engine.write([Lane(engine.fresh, chance.randbytes(STREAM_BYTES)) for _ in range(60)], Coding())
+    text = " ".join(walk.spelling for walk in walks)
+    assert all(part in text for part in ("mr. brown", "didn't like", '"red sky', "well-known", ", sadly."))
+    assert not re.search(r"bastard|doe|\.\.| [.,?]|[md]r\.(?! brown| green)", text)
     assert re.fullmatch(r'(?:[^"]*"(?:the long night|red sky)[.,]?")*[^"]*', text)
 
 

@@ -84,6 +84,7 @@ def test_the_detector_tells_unlike_texts_apart_and_not_like_ones():
     assert detection.accuracy(texts[:150], texts[150:]) < 0.6
 
 
-def test_the_bundled_model_meets_its_figures():
-    about = stego.load_model("gutenberg").about
+@pytest.mark.parametrize("name", ["everyday", "gutenberg"])
+def test_a_bundled_model_meets_its_figures(name):
+    about = stego.load_model(name).about
     assert about["held_out_bits"] <= min(1.75, about["float_held_out_bits"] + 0.02)
