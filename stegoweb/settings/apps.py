@@ -29,6 +29,7 @@ MIDDLEWARE = [
     "stegoweb.middleware.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "stegoweb.contacts.downloads.DownloadsMiddleware",
     "csp.middleware.CSPMiddleware",
     "stegoweb.middleware.PrivacyMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,6 +1,7 @@
 """The secret key, and what follows from the site's address: hosts, origins, cookies and headers."""
 
 import secrets
+from wsgiref.headers import Headers
 
 from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
@@ -52,8 +53,22 @@ CONTENT_SECURITY_POLICY = {
         "style-src": [SELF],
         "img-src": [SELF, "data:"],
         "connect-src": [SELF],
+        "worker-src": [SELF],
+        "manifest-src": [SELF],
         "form-action": [SELF],
         "base-uri": [NONE],
         "frame-ancestors": [NONE],
     }
 }
+
+# A worker obeys the policy that comes with its own script, and not the page's. So only the one that seals may run
+# WebAssembly, which Argon2id needs.
+_SEALING_POLICY = "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self'"
+
+
+def _add_worker_policy(headers: Headers, _path: str, url: str) -> None:
+    if url.endswith("/sealing/worker.js"):
+        headers["Content-Security-Policy"] = _SEALING_POLICY
+
+
+SERVESTATIC_ADD_HEADERS_FUNCTION = _add_worker_policy
