@@ -5,6 +5,7 @@ urlpatterns = [
     path("accounts/", include("stegoweb.accounts.urls")),
     path("admin/", admin.site.urls),
     path("api/", include("stegoweb.api.urls")),
+    path("contacts/", include("stegoweb.contacts.urls")),
     path("history/", include("stegoweb.history.urls")),
     path("", include("stegoweb.pages.urls")),
 ]

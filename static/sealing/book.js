@@ -70,6 +70,7 @@ export async function clearEverything() {
 async function change(action, ...values) {
   const result = await call(action, ...values);
   otherTabs.postMessage({ cleared: false });
+  navigator.storage.persist(); // Or else a browser that is short of space may delete the key unasked.
   return result;
 }
 

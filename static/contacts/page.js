@@ -1,0 +1,47 @@
+// The contacts page. All that it shows comes from this browser's storage.
+
+import * as book from "../sealing/book.js";
+import { setUpAdding } from "./adding.js";
+import { forgetBackup, setUpBackups } from "./backups.js";
+import { setUpClearing } from "./clearing.js";
+import { onSubmit, showProblem, tell } from "./feedback.js";
+import { showIdentity } from "./identity.js";
+import { showPeople } from "./people.js";
+
+async function refresh() {
+  try {
+    const [identity, contacts] = await Promise.all([book.identity(), book.contacts()]);
+    showIdentity(identity);
+    showPeople(contacts, changed);
+    showProblem(null);
+    document.getElementById("book").hidden = false;
+  } catch (error) {
+    if (error.code !== "cleared") showProblem(error.message); // Clearing refreshes the page itself.
+  }
+  document.getElementById("loading").hidden = true;
+}
+
+/** After any change to the book, here or in another tab. */
+async function changed(news = null) {
+  forgetBackup();
+  await refresh();
+  tell(news);
+}
+
+onSubmit(document.getElementById("no-identity"), "Making…", async () => {
+  await book.createIdentity();
+  await changed();
+  document.getElementById("identity-title").focus();
+});
+setUpBackups(changed);
+setUpClearing(changed);
+
+book.onChange(({ cleared }) => {
+  if (cleared) for (const form of document.forms) form.reset();
+  changed();
+});
+// Back can bring the page out of memory as it was.
+addEventListener("pageshow", (event) => event.persisted && changed());
+
+await refresh();
+setUpAdding(changed);
