@@ -20,7 +20,7 @@ CHUNK = 192  # characters that the LSTM reads at a time
 FIRST_TOKENS = 150
 
 
-class Rules:
+class CllsRules:
     """What format 1 needs of a model beside its network."""
 
     def __init__(self, model: CllsModel) -> None:
@@ -32,13 +32,13 @@ class Rules:
         self.decompress = CharacterCompressor(model.file).decompress
 
 
-rules = lru_cache(maxsize=4)(Rules)
+rules = lru_cache(maxsize=4)(CllsRules)
 
 
 class Passage:
     """A text from a cover's first word on. Everything is computed once, and only as far as some guess reads."""
 
-    def __init__(self, rules: Rules, source: Tokens, on_read: Callable[[int], object]) -> None:
+    def __init__(self, rules: CllsRules, source: Tokens, on_read: Callable[[int], object]) -> None:
         """`on_read` is told of the characters that go through the LSTM."""
         self._rules, self._source, self._on_read = rules, source, on_read
         self._state = lstm.blank_state(rules.net, 1)

@@ -13,14 +13,14 @@ from stego.methods import evidence
 from stego.methods.base import Coding, Engine, Lane, Scored, Written
 from stego.methods.llm import answers
 from stego.methods.llm.predictor import Predictor
-from stego.methods.llm.prose import Kind, Prose, Rules, Sampling
+from stego.methods.llm.prose import Prose, Sampling, TokenKind, TokenRules
 from stego.randomness import rng
 
 FIRST_TOKENS = 12  # enough to drop most sentences that the model did not write
 TOKEN_EVIDENCE = 0.4  # for each token that is in its table at all, which a person's often is not
 
 
-class Message(NamedTuple):
+class MessageSoFar(NamedTuple):
     """A context: the message so far."""
 
     tokens: tuple[int, ...] = ()
@@ -28,9 +28,9 @@ class Message(NamedTuple):
 
 
 class LlmEngine(Engine):
-    fresh = Message()
+    fresh = MessageSoFar()
 
-    def __init__(self, predictor: Predictor, rules: Rules, sampling: Sampling) -> None:
+    def __init__(self, predictor: Predictor, rules: TokenRules, sampling: Sampling) -> None:
         self._predictor, self._rules, self._sampling = predictor, rules, sampling
         self._prompt = self._as_prompt(prompts.PROMPT)
         self._heading = rules.tokeniser.encode(prompts.HEADING_END.encode())
@@ -38,7 +38,7 @@ class LlmEngine(Engine):
     def write(self, lanes: Sequence[Lane], coding: Coding) -> list[Written | None]:
         return [self._write(lane) for lane in lanes]
 
-    def read(self, context: Message, spelling: str, codings: Sequence[Coding]) -> Scored:
+    def read(self, context: MessageSoFar, spelling: str, codings: Sequence[Coding]) -> Scored:
         tokens = self._encode(spelling)
         if len(tokens) > prompts.SENTENCE_TOKENS or len(spelling) > LONGEST_SENTENCE:
             kept = tokens[:-1][: prompts.SENTENCE_TOKENS - 1] + tokens[-1:]
@@ -46,7 +46,7 @@ class LlmEngine(Engine):
         shares, human_bits = self._shares(context, tokens)
         return Scored.of({Coding(): shares}, human_bits, _after(context, tokens, spelling))
 
-    def ends_message(self, context: Message) -> bool:
+    def ends_message(self, context: MessageSoFar) -> bool:
         return context == self.fresh
 
     def answer(self, start: str, reply_to: str | None, topic: str | None) -> str | None:
@@ -71,7 +71,8 @@ class LlmEngine(Engine):
     ) -> tuple[list[int], list[tuple[int, int, int]]]:
         """The tokens that end the sentence, and their shares. Nothing if it does not end in time."""
         source, given, shares = coder.stream(stream), len(prose.tokens), []
-        allowed = prose.allowed() - {Kind.TAIL, Kind.CONTRACTION}  # the last word of an opening stays as it is
+        # The last word of an opening stays as it is.
+        allowed = prose.allowed() - {TokenKind.TAIL, TokenKind.CONTRACTION}
         for _ in range(prompts.SENTENCE_TOKENS):
             [logits] = self._predictor.logits(prompt, heading + prose.tokens)
             table = prose.table(logits, allowed)
@@ -83,7 +84,7 @@ class LlmEngine(Engine):
             allowed = prose.allowed()
         return [], []
 
-    def _shares(self, context: Message, tokens: list[int]) -> tuple[np.ndarray, float]:
+    def _shares(self, context: MessageSoFar, tokens: list[int]) -> tuple[np.ndarray, float]:
         """They are empty from the first token that does not fit. The network sees little past that one."""
         shares, human_bits = np.zeros((len(tokens), 3), np.int64), 0.0
         if not self._may_follow(context, tokens[:-1]):
@@ -103,7 +104,7 @@ class LlmEngine(Engine):
                 prose.add(tokens[at])
         return shares, human_bits
 
-    def _may_follow(self, context: Message, tokens: list[int]) -> bool:
+    def _may_follow(self, context: MessageSoFar, tokens: list[int]) -> bool:
         """Whether the tokens are of the allowed kinds, which takes no pass through the network."""
         prose = Prose(self._rules, self._sampling, context.tokens)
         for token in tokens:
@@ -122,7 +123,7 @@ class LlmEngine(Engine):
         return self._rules.tokeniser.decode(tokens).decode(errors="replace").lstrip()
 
 
-def _after(context: Message, tokens: list[int], spelling: str) -> Message:
-    longer = Message((*context.tokens, *tokens), context.characters + 1 + len(spelling))
+def _after(context: MessageSoFar, tokens: list[int], spelling: str) -> MessageSoFar:
+    longer = MessageSoFar((*context.tokens, *tokens), context.characters + 1 + len(spelling))
     is_full = longer.characters >= prompts.MESSAGE_CHARACTERS or len(longer.tokens) >= prompts.MESSAGE_TOKENS
-    return Message() if is_full else longer
+    return MessageSoFar() if is_full else longer

@@ -6,7 +6,7 @@ from stego.formats.v2 import prompts
 from stego.methods.base import Model
 from stego.methods.llm.engine import LlmEngine
 from stego.methods.llm.predictor import Predictor, PromptCache
-from stego.methods.llm.prose import Rules, Sampling
+from stego.methods.llm.prose import Sampling, TokenRules
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.methods.llm.transformer_runs import Transformer
 from stego.store.file import ModelFile
@@ -27,7 +27,7 @@ class LlmModel(Model):
         super().__init__(file)
         self.transformer = Transformer(file)
         self.tokeniser = Tokeniser(file, self.transformer.vocabulary)
-        self.rules = Rules(file, self.tokeniser)
+        self.rules = TokenRules(file, self.tokeniser)
         inverse_temperature = prompts.INVERSE_TEMPERATURES.get(self.id, prompts.INVERSE_TEMPERATURE)
         self.sampling = Sampling(prompts.MARGIN, inverse_temperature, prompts.REPETITION_PENALTY)
         self.search_characters = min(20_000, max(FEWEST_SEARCHED, int(SEARCH_WORK / self.size)))

@@ -28,7 +28,7 @@ RECENT = 96  # tokens within which a long word is less likely to come again
 LONG_WORD = 6  # bytes, with its space
 
 
-class Kind(IntEnum):
+class TokenKind(IntEnum):
     NEVER = 0
     SMALL = 1  # a space, and the start of a word
     CAPITAL = 2
@@ -38,7 +38,7 @@ class Kind(IntEnum):
     STOP = 6
 
 
-WORDS = frozenset({Kind.SMALL, Kind.CAPITAL})
+WORDS = frozenset({TokenKind.SMALL, TokenKind.CAPITAL})
 
 
 class Table(NamedTuple):
@@ -59,20 +59,20 @@ class Sampling(NamedTuple):
     repetition_penalty: int
 
 
-class Rules:
+class TokenRules:
     """What the file says of tokens."""
 
     def __init__(self, file: ModelFile, tokeniser: Tokeniser) -> None:
         self.tokeniser = tokeniser
-        self.kinds = file.tensor("kinds", np.uint8, (len(tokeniser.pieces),), 0, max(Kind))
+        self.kinds = file.tensor("kinds", np.uint8, (len(tokeniser.pieces),), 0, max(TokenKind))
         self.exponentials = transformer.exponentials(file).astype(np.int64)
-        self.stops = np.flatnonzero(self.kinds == Kind.STOP)
+        self.stops = np.flatnonzero(self.kinds == TokenKind.STOP)
         self.unwanted = file.tensor("unwanted_pairs", np.int32, (None, 2), 0, len(self.kinds) - 1)
-        self._bars: dict[frozenset[Kind], np.ndarray] = {}
-        if not {Kind.CAPITAL, Kind.STOP} <= set(self.kinds.tolist()):
+        self._bars: dict[frozenset[TokenKind], np.ndarray] = {}
+        if not {TokenKind.CAPITAL, TokenKind.STOP} <= set(self.kinds.tolist()):
             raise invalid("tensor 'kinds'")
 
-    def bars(self, allowed: frozenset[Kind]) -> np.ndarray:
+    def bars(self, allowed: frozenset[TokenKind]) -> np.ndarray:
         if allowed not in self._bars:
             self._bars[allowed] = np.where(np.isin(self.kinds, list(allowed)), 0, BARRED).astype(np.int32)
         return self._bars[allowed]
@@ -81,7 +81,7 @@ class Rules:
 class Prose:
     """A cover so far. It takes any token, because an opening may hold what the model could not write."""
 
-    def __init__(self, rules: Rules, sampling: Sampling, tokens: Iterable[int] = ()) -> None:
+    def __init__(self, rules: TokenRules, sampling: Sampling, tokens: Iterable[int] = ()) -> None:
         self._rules, self._sampling = rules, sampling
         self.tokens: list[int] = []
         self.words = 0  # its spaces: the model sees one before the first word too
@@ -103,7 +103,7 @@ class Prose:
         self.at_stop = piece.rstrip(b'")').endswith((b".", b"!", b"?"))
         self.tokens.append(token)
 
-    def allowed(self) -> frozenset[Kind]:
+    def allowed(self) -> frozenset[TokenKind]:
         """The kinds that may come next."""
         if self.at_stop:
             return self.new_word()
@@ -111,37 +111,41 @@ class Prose:
         if not last[-1:].isalnum() and last[-1] < 0x80:
             return WORDS
         if self._sentence_words >= LONGEST_SENTENCE:
-            return frozenset({Kind.STOP})
-        kinds = WORDS | {Kind.COMMA}
+            return frozenset({TokenKind.STOP})
+        kinds = WORDS | {TokenKind.COMMA}
         if self._sentence_words >= SHORTEST_SENTENCE:
-            kinds |= {Kind.STOP}
+            kinds |= {TokenKind.STOP}
         if last.lstrip().isalpha():
-            kinds |= {Kind.CONTRACTION, Kind.TAIL} if self._word_tokens < LONGEST_WORD else {Kind.CONTRACTION}
+            kinds |= (
+                {TokenKind.CONTRACTION, TokenKind.TAIL} if self._word_tokens < LONGEST_WORD else {TokenKind.CONTRACTION}
+            )
         return kinds
 
-    def new_word(self) -> frozenset[Kind]:
+    def new_word(self) -> frozenset[TokenKind]:
         """The kinds that may begin a word here."""
-        return frozenset({Kind.CAPITAL}) if self.at_stop else WORDS
+        return frozenset({TokenKind.CAPITAL}) if self.at_stop else WORDS
 
-    def table(self, logits: np.ndarray, allowed: frozenset[Kind]) -> Table:
+    def table(self, logits: np.ndarray, allowed: frozenset[TokenKind]) -> Table:
         """The allowed tokens that come within the margin of the best. It is never empty."""
         rules, scores = self._rules, self._scores(logits, allowed)
-        if Kind.TAIL in allowed:
+        if TokenKind.TAIL in allowed:
             # Where the model wants a tail that would be tokenised otherwise, its second choice makes a non-word.
             likely = np.flatnonzero(logits >= logits.max() - TAIL_MARGIN)
-            for token in likely[rules.kinds[likely] == Kind.TAIL].tolist():
+            for token in likely[rules.kinds[likely] == TokenKind.TAIL].tolist():
                 scores[token] += BARRED * rules.tokeniser.joins(self.tokens[-1], token)
         best = scores.max()
         tokens = np.flatnonzero(scores >= best - self._sampling.margin)
         gaps = (best - scores[tokens]) * self._sampling.inverse_temperature // NAT
         return Table(tokens, (rules.exponentials[gaps] >> 15) + 1)
 
-    def _scores(self, logits: np.ndarray, allowed: frozenset[Kind]) -> np.ndarray:
+    def _scores(self, logits: np.ndarray, allowed: frozenset[TokenKind]) -> np.ndarray:
         rules, pieces = self._rules, self._rules.tokeniser.pieces
-        scores = logits - rules.bars(allowed - {Kind.TAIL})
+        scores = logits - rules.bars(allowed - {TokenKind.TAIL})
         scores[rules.stops] += max(0, self._sentence_words - LONG_SENTENCE) * (NAT // 4)
         recent = {token for token in self.tokens[-RECENT:] if len(pieces[token]) >= LONG_WORD}
-        scores[[token for token in recent if rules.kinds[token] == Kind.SMALL]] -= self._sampling.repetition_penalty
+        scores[[token for token in recent if rules.kinds[token] == TokenKind.SMALL]] -= (
+            self._sampling.repetition_penalty
+        )
         stutters = self.tokens[-2:] if self.tokens[-3:-2] == self.tokens[-1:] else self.tokens[-1:]  # "a bit a bit"
         repeats = self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])
         unwanted = rules.unwanted[rules.unwanted[:, 0] == self.tokens[-1], 1].tolist() if self.tokens else []

@@ -86,7 +86,7 @@ class Matrix(NamedTuple):
     scales: Reals  # [outputs]
 
 
-class Layer(NamedTuple):
+class Block(NamedTuple):
     attention_norm: Reals
     query: Matrix
     key: Matrix
@@ -106,7 +106,7 @@ class Tables(NamedTuple):
 
 
 class Network(NamedTuple):
-    layers: tuple[Layer, ...]
+    layers: tuple[Block, ...]
     norm: Reals
     embedding: Matrix  # also the output layer
     tables: Tables
@@ -134,7 +134,7 @@ def linear(quantised: tuple[Ints, Reals], matrix: Matrix) -> Reals:
 
 
 @shared
-def attention(x: Reals, positions: Ints, layer: Layer, keys: Ints, values: Ints, tables: Tables) -> Reals:
+def attention(x: Reals, positions: Ints, layer: Block, keys: Ints, values: Ints, tables: Tables) -> Reals:
     """x: [tokens, dim]. keys and values: the caches, [n_kv_heads, positions, head_dim], which gain these tokens."""
     head_dim = keys.shape[2]
     by_head = (len(x), -1, head_dim)
@@ -155,7 +155,7 @@ def attention(x: Reals, positions: Ints, layer: Layer, keys: Ints, values: Ints,
 
 
 @shared
-def feed_forward(x: Reals, layer: Layer, tables: Tables) -> Reals:
+def feed_forward(x: Reals, layer: Block, tables: Tables) -> Reals:
     """SwiGLU."""
     normed = rmsnorm(x, layer.ffn_norm)
     gate = linear(normed, layer.gate)
@@ -164,7 +164,7 @@ def feed_forward(x: Reals, layer: Layer, tables: Tables) -> Reals:
 
 
 @shared
-def decoder_layer(x: Reals, positions: Ints, layer: Layer, keys: Ints, values: Ints, tables: Tables) -> Reals:
+def decoder_layer(x: Reals, positions: Ints, layer: Block, keys: Ints, values: Ints, tables: Tables) -> Reals:
     x = x + attention(x, positions, layer, keys, values, tables)
     return x + feed_forward(x, layer, tables)
 
@@ -192,7 +192,7 @@ def load(file: ModelFile, config: Config) -> Network:
         return file.tensor(name, np.int32, (dim,)) / GAIN_ONE
 
     layers = tuple(
-        Layer(
+        Block(
             attention_norm=gain(f"{n}.attention_gain"),
             query=matrix(f"{n}.query", dim, dim),
             key=matrix(f"{n}.key", kv_dim, dim),

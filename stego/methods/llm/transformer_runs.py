@@ -11,7 +11,7 @@ from stego.backends import devices
 from stego.backends.matrix import unpack
 from stego.backends.ops import kernel
 from stego.methods.llm import transformer
-from stego.methods.llm.transformer import POSITIONS, Config, Layer, Matrix, Network, Tables
+from stego.methods.llm.transformer import POSITIONS, Block, Config, Matrix, Network, Tables
 from stego.store.file import ModelFile
 
 BLOCK_TOKENS = 36  # enough to be worth reading the weights for, and few enough to stay in the CPU's cache
@@ -69,7 +69,7 @@ class Transformer:
 
 
 @kernel
-def _decoder_layer(x: np.ndarray, positions: np.ndarray, layer: Layer, cache: np.ndarray, tables: Tables) -> np.ndarray:
+def _decoder_layer(x: np.ndarray, positions: np.ndarray, layer: Block, cache: np.ndarray, tables: Tables) -> np.ndarray:
     return transformer.decoder_layer(x, positions, layer, cache[0], cache[1], tables)
 
 

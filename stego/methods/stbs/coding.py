@@ -5,11 +5,11 @@ import numpy as np
 from stego.backends.ops import kernel
 from stego.formats import coder
 from stego.methods.base import Coding
-from stego.methods.stbs.markov import LONGEST_SEQUENCE, REST, Chain, Diagram, cumulative
+from stego.methods.stbs.markov import LONGEST_SEQUENCE, REST, Chain, StateDiagram, cumulative
 
 
 @kernel
-def _likeliest(diagram: Diagram, bits: int) -> np.ndarray:
+def _likeliest(diagram: StateDiagram, bits: int) -> np.ndarray:
     weights = diagram.counts.astype(np.int64)
     for state in range(len(diagram.firsts) - 1):
         branches = weights[diagram.firsts[state] : diagram.firsts[state + 1]]
@@ -18,7 +18,7 @@ def _likeliest(diagram: Diagram, bits: int) -> np.ndarray:
 
 
 @kernel
-def _walk(diagram: Diagram, below: np.ndarray, state: int, source: coder.Stream) -> np.ndarray:
+def _walk(diagram: StateDiagram, below: np.ndarray, state: int, source: coder.Stream) -> np.ndarray:
     path = np.empty(LONGEST_SEQUENCE, np.int64)
     for step in range(LONGEST_SEQUENCE):
         first, end = diagram.firsts[state], diagram.firsts[state + 1]

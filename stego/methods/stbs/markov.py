@@ -18,7 +18,7 @@ LONGEST_SEQUENCE = 100  # and so no state is further than this from rest
 LONGEST_MINIMUM = 6  # that `Chain.best_way` can be asked for
 
 
-class Diagram(NamedTuple):
+class StateDiagram(NamedTuple):
     firsts: np.ndarray  # [states + 1] each state's first branch
     symbols: np.ndarray  # [branches]
     counts: np.ndarray  # [branches]
@@ -27,7 +27,7 @@ class Diagram(NamedTuple):
 
 
 @shared
-def _branch(diagram: Diagram, state: int, symbol: int) -> int:
+def _branch(diagram: StateDiagram, state: int, symbol: int) -> int:
     first, end = diagram.firsts[state], diagram.firsts[state + 1]
     while first < end:
         middle = (first + end) // 2
@@ -41,7 +41,7 @@ def _branch(diagram: Diagram, state: int, symbol: int) -> int:
 
 
 @shared
-def _enter(diagram: Diagram, before: int, last: int) -> int:
+def _enter(diagram: StateDiagram, before: int, last: int) -> int:
     if last == NONE:
         return NONE
     if before != NONE and diagram.entries[before] != NONE:
@@ -52,7 +52,7 @@ def _enter(diagram: Diagram, before: int, last: int) -> int:
 
 
 @kernel
-def _trace(diagram: Diagram, state: int, symbols: np.ndarray) -> np.ndarray:
+def _trace(diagram: StateDiagram, state: int, symbols: np.ndarray) -> np.ndarray:
     path = np.empty(len(symbols), np.int64)
     for step, symbol in enumerate(symbols):
         path[step] = _branch(diagram, state, symbol)
@@ -63,7 +63,7 @@ def _trace(diagram: Diagram, state: int, symbols: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _runs(diagram: Diagram, symbols: np.ndarray, shortest: int) -> list[tuple[int, int]]:
+def _runs(diagram: StateDiagram, symbols: np.ndarray, shortest: int) -> list[tuple[int, int]]:
     found = []
     start = 1
     while start < len(symbols):
@@ -81,7 +81,7 @@ def _runs(diagram: Diagram, symbols: np.ndarray, shortest: int) -> list[tuple[in
 
 
 @kernel
-def _best_branches(diagram: Diagram, costs: np.ndarray) -> np.ndarray:
+def _best_branches(diagram: StateDiagram, costs: np.ndarray) -> np.ndarray:
     """[k, state]: the first branch of the likeliest way to rest that has more than k branches, or NONE."""
     states = len(diagram.firsts) - 1
     best = np.full((LONGEST_MINIMUM, states), NONE, np.int32)
@@ -104,7 +104,7 @@ def _best_branches(diagram: Diagram, costs: np.ndarray) -> np.ndarray:
 class Chain:
     """A path is an array of branches, each leaving the state that the one before it led to."""
 
-    def __init__(self, diagram: Diagram) -> None:
+    def __init__(self, diagram: StateDiagram) -> None:
         self.diagram = diagram
         self.below = cumulative(diagram.counts)
 
@@ -121,7 +121,7 @@ class Chain:
         counts = file.tensor("counts", np.uint16, symbols.shape, 1, MOST_COUNT)
         targets = file.tensor("targets", np.int32, symbols.shape, 0, len(firsts) - 2)
         entries = file.tensor("entries", np.int32, (symbol_count,), NONE, len(firsts) - 2)
-        return cls(Diagram(firsts, symbols, counts, targets, entries))
+        return cls(StateDiagram(firsts, symbols, counts, targets, entries))
 
     def branch(self, state: int, symbol: int) -> int:
         return int(_branch(self.diagram, state, symbol))

@@ -55,7 +55,7 @@ def build(
     chosen = replace(PRESETS[preset], epochs=epochs or PRESETS[preset].epochs)
     device = devices.checked(device or ("cuda" if torch.cuda.is_available() else None))
     material = prepare(corpus, name, report)
-    net = network.Network(len(material.settings["alphabet"]), chosen.units, chosen.dropout)
+    net = network.FloatLstm(len(material.settings["alphabet"]), chosen.units, chosen.dropout)
     net.to(devices.torch_device(device))
 
     def on_step(epoch: int, fraction: float) -> None:
@@ -113,7 +113,7 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
     )
 
 
-def assemble(material: Material, net: network.Network, temperature: float = 1.0, **settings: Any) -> ModelFile:
+def assemble(material: Material, net: network.FloatLstm, temperature: float = 1.0, **settings: Any) -> ModelFile:
     return ModelFile(
         {**material.settings, "units": net.lstm.hidden_size, "characters_per_byte": 5.0, **settings},
         {**material.tensors, **quantise.tensors(net), "exp": quantise.exp_table(temperature)},
@@ -121,7 +121,7 @@ def assemble(material: Material, net: network.Network, temperature: float = 1.0,
 
 
 def finish(
-    material: Material, net: network.Network, float_bits: float, temperature: float | None, report: Reporter
+    material: Material, net: network.FloatLstm, float_bits: float, temperature: float | None, report: Reporter
 ) -> ModelFile:
     """Holding the model to known words makes it more predictable than people are. The temperature gives that back."""
     report("Converting to integers")

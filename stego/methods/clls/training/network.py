@@ -15,7 +15,7 @@ FEWEST_STEPS = 40  # in an epoch, so that a small corpus is still learned
 HELD_OUT_WINDOW = 2048
 
 
-class Network(nn.Module):
+class FloatLstm(nn.Module):
     def __init__(self, symbols: int, units: int, dropout: float = 0.0) -> None:
         super().__init__()
         self.embedding = nn.Embedding(2 * symbols, EMBEDDING)
@@ -40,7 +40,7 @@ def bits_per_character(logits: torch.Tensor, windows: torch.Tensor) -> torch.Ten
 
 
 def fit(
-    network: Network,
+    network: FloatLstm,
     text: np.ndarray,
     held_out: np.ndarray,
     preset: Preset,

@@ -3,10 +3,10 @@
 import numpy as np
 
 from stego.methods.clls.lstm import CURVE, EXP_ENTRIES, EXP_PEAK, GATE_UNIT, HEAVIEST_ROW, LOGIT_UNIT, ONE, SCALE_BITS
-from stego.methods.clls.training.network import Network
+from stego.methods.clls.training.network import FloatLstm
 
 
-def tensors(network: Network) -> dict[str, np.ndarray]:
+def tensors(network: FloatLstm) -> dict[str, np.ndarray]:
     w = {name.removeprefix("lstm."): value.double().cpu().numpy() for name, value in network.state_dict().items()}
     embedded = w["embedding.weight"] @ w["weight_ih_l0"].T + w["bias_ih_l0"] + w["bias_hh_l0"]
     second = np.hstack((w["weight_ih_l1"], w["weight_hh_l1"]))

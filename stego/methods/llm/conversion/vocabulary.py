@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from stego.methods.llm import tokeniser
-from stego.methods.llm.prose import Kind
+from stego.methods.llm.prose import TokenKind
 from stego.store.file import ModelFile
 
 # Words of a chat assistant or of a form letter, and abbreviations, whose dot would pass for the end of a sentence.
@@ -16,12 +16,12 @@ UNWANTED = (
     "Mr Mrs Ms Dr St Jr Sr Prof Inc Ltd Mt etc vs http https www"
 )
 _KINDS = {
-    Kind.SMALL: rb" (?:a|[a-z]{2,})",
-    Kind.CAPITAL: rb" (?:I|A|TV|OK|[A-Z][a-z]+)",
-    Kind.TAIL: rb"[a-z]+",
-    Kind.CONTRACTION: rb"'(?:s|t|re|ve|m|ll|d)",
-    Kind.COMMA: rb",",
-    Kind.STOP: rb"[.!?]",
+    TokenKind.SMALL: rb" (?:a|[a-z]{2,})",
+    TokenKind.CAPITAL: rb" (?:I|A|TV|OK|[A-Z][a-z]+)",
+    TokenKind.TAIL: rb"[a-z]+",
+    TokenKind.CONTRACTION: rb"'(?:s|t|re|ve|m|ll|d)",
+    TokenKind.COMMA: rb",",
+    TokenKind.STOP: rb"[.!?]",
 }
 
 

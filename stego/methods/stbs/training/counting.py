@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from stego.methods.stbs.markov import MOST_COUNT, NONE, REST, Diagram
+from stego.methods.stbs.markov import MOST_COUNT, NONE, REST, StateDiagram
 
 FEWEST_SIGHTINGS = 3  # of a pair that is to be a state: rarer ones would lead a text along one sentence of the corpus
 
 
-def count(variants: np.ndarray, lengths: np.ndarray, weights: np.ndarray) -> Diagram:
+def count(variants: np.ndarray, lengths: np.ndarray, weights: np.ndarray) -> StateDiagram:
     """`variants` holds all the sequences, end to end. `weights` says what one sighting of each symbol counts for.
 
     A variant is a symbol plus a multiple of their number: it emits that symbol, but has states of its own. The
@@ -39,7 +39,7 @@ def count(variants: np.ndarray, lengths: np.ndarray, weights: np.ndarray) -> Dia
     entries[variants[is_last & (variants < symbol_count)]] = REST
     plain = np.flatnonzero((singles != NONE) & (singles < symbol_count))
     entries[singles[plain]] = plain
-    return Diagram(
+    return StateDiagram(
         firsts.astype(np.int32),
         (branches % symbol_count).astype(np.uint16),
         _within_bound(counts * weights[branches % symbol_count], firsts),
