@@ -12,13 +12,17 @@ from pathlib import Path
 import numpy as np
 
 import stego
-from stego import compression, envelope
-from stego.progress import Reporter
+from stego.formats import argon2id, packing
+from stego.formats.v1 import clls as clls_1
+from stego.formats.v1 import envelope as envelope_1
+from stego.formats.v2 import compression, envelope
+from stego.randomness import rng
 from stego.store import registry
 from stego.store.file import ModelFile
 
 MEMORY_BYTES = 3 * 2**30
 SECONDS_EACH = 120  # for one input, with room to compile its kernels
+PASSPHRASE = "correct horse"
 BUNDLED = list(registry.BUNDLED)
 PIECES = [
     *"<>&#;=\\\n\r\t\0 \"'-.,:[]()`İßﬃ\u0301\ud800\ufeff\U0001f642\ufdfa",
@@ -49,31 +53,66 @@ def paste(chance, covers, _folder):
     hidden = chance.choice(covers)
     at = chance.randrange(len(hidden.text))
     text = chance.choice((noise(chance), hidden.text[:at] + noise(chance) + hidden.text[at:]))
-    stego.reveal(text, "p", serial=hidden.serial, model=BUNDLED)
+    stego.reveal(text, PASSPHRASE, serial=hidden.serial, model=BUNDLED)
 
 
 def opening(chance, _covers, _folder):
     text = "".join(chance.choices([*PIECES, *["a", "So ", "it "] * 20], k=chance.randint(1, 8)))
-    stego.hide("x", "p", opening=text, model=chance.choice(BUNDLED), candidates=2)
+    stego.hide("x", PASSPHRASE, opening=text, model=chance.choice(BUNDLED), candidates=2)
 
 
 def serial(chance, covers, _folder):
     hidden = chance.choice([cover for cover in covers if cover.serial])
     at = chance.randrange(len(hidden.serial))
     typed = "".join(chance.choices("0123456789ABCDEFGHJKMNPQRSTVWXYZ-", k=chance.choice((1, 4, 16, 90, 3000))))
-    stego.reveal(hidden.text, "p", serial=hidden.serial[:at] + chance.choice((noise(chance), typed, "")), model=BUNDLED)
+    stego.reveal(
+        hidden.text, PASSPHRASE, serial=hidden.serial[:at] + chance.choice((noise(chance), typed, "")), model=BUNDLED
+    )
 
 
 def sealed(chance, _covers, _folder):
     data = chance.randbytes(chance.choice((0, 1, 2, 3, 12, 300)))
-    assert envelope.unseal(envelope.derive("p", chance.randbytes(8)), lambda count: data[:count], b"") is None
+    old_keys, keys = envelope_1.derive(PASSPHRASE, chance.randbytes(8)), envelope.subkeys(chance.randbytes(32))
+    assert envelope_1.unseal(old_keys, lambda count: data[:count], b"") is None
+    for check_byte in range(256):  # one of them is right, and leads on to the header
+        assert envelope.unseal(keys, 7, data[:7] + bytes([check_byte]) + data[7:]).content is None
+
+
+def payload(chance, _covers, _folder):
+    data = chance.choice((chance.randbytes, bytes, lambda size: b"\xff" * size))(chance.choice((0, 11, 12, 40)))
+    hidden = stego.sealed.write(data, model=chance.choice(BUNDLED), candidates=2)
+    assert bytes.fromhex(hidden.draft.payload) == data
+
+
+def sentence(chance, covers, _folder):
+    hidden = chance.choice(covers)
+    text = "".join(chance.choices([*PIECES, *["a", "So ", "it "] * 20], k=chance.randint(1, 8)))
+    rewritten = stego.rewrite(hidden, chance.randint(-2, len(hidden.sentences)), text)
+    with failing_on_refusal():
+        assert stego.reveal(rewritten.text, PASSPHRASE, serial=rewritten.serial, model=BUNDLED) == "x"
+
+
+def card(chance, _covers, _folder):
+    good = stego.Identity(chance.randbytes(32)).card
+    at = chance.randrange(len(good))
+    typed = good[:at] + chance.choice((noise(chance), "", "z")) + good[at + 1 :]
+    assert stego.Identity(bytes(32)).contact(typed).card == good
+
+
+@contextlib.contextmanager
+def failing_on_refusal():
+    try:
+        yield
+    except stego.StegoError as error:
+        raise AssertionError("A cover that was given out did not open.") from error
 
 
 def body(chance, _covers, _folder):
     data = chance.choice((chance.randbytes(chance.choice((0, 1, 9, 200))), b"\xff" * 20))
-    compression.unpack(
-        chance.choice(list(compression.Kind)), data, stego.load_model("gutenberg").compressor, Reporter()
-    )
+    kind = chance.choice(list(packing.Kind))
+    with contextlib.suppress(stego.StegoError):
+        compression.unpack(kind, data)
+    packing.unpack(kind, data, clls_1.rules(stego.load_model("gutenberg")).decompress)
 
 
 def model_file(chance, _covers, folder):
@@ -101,17 +140,21 @@ def model_file(chance, _covers, folder):
         model = registry.from_file(ModelFile.read(path))
     finally:
         path.unlink()
-    hidden = stego.hide("A secret.", "p", model=model, candidates=2)
-    assert stego.reveal(hidden.text, "p", serial=hidden.serial, model=model) == "A secret."
+    hidden = stego.hide("A secret.", PASSPHRASE, model=model, candidates=2)
+    with failing_on_refusal():
+        assert stego.reveal(hidden.text, PASSPHRASE, serial=hidden.serial, model=model) == "A secret."
 
 
 def main(rounds):
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    envelope.MEMORY_KIB, envelope.PASSES = 32, 1
-    covers = [stego.hide("x", "p", **mode) for mode in ({}, {"method": "stbs"}, {"method": "stbs", "optimal": True})]
+    argon2id.MEMORY_KIB, argon2id.PASSES = 32, 1
+    source = random.Random(0)  # the same salts and covers on every run
+    rng.random, rng.getrandbits, rng.randbytes = source.random, source.getrandbits, source.randbytes
+    modes = ({}, {"method": "stbs"}, {"method": "stbs", "optimal": True})
+    covers = [stego.hide("x", PASSPHRASE, candidates=2, **mode) for mode in modes]
     with tempfile.TemporaryDirectory() as folder:
         for seed in range(rounds):
-            for target in (paste, opening, serial, sealed, body, model_file):
+            for target in (paste, opening, serial, sealed, payload, sentence, card, body, model_file):
                 print(target.__name__, seed, flush=True)
                 signal.alarm(SECONDS_EACH)
                 with contextlib.suppress(stego.StegoError):

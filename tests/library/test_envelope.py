@@ -1,53 +1,85 @@
+"""Sealing in format 2: the envelope, and how a secret is packed into it."""
+
 import zlib
 
 import numpy as np
 import pytest
 
 import stego
-from stego import compression, envelope
+from stego.formats import packing
 from stego.formats.packing import Kind
-from stego.progress import Reporter
-from tests.library.support import MESSAGE, cheap_keys  # noqa: F401
+from stego.formats.v2 import compression, envelope
+from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys, refusal  # noqa: F401
 
-pytestmark = pytest.mark.usefixtures("cheap_keys")
-
-
-def opened(keys, sealed, binding=b"model"):
-    return envelope.unseal(keys, lambda count: sealed[:count], binding)
+KEYS = envelope.subkeys(bytes(32))
+both_salts = pytest.mark.parametrize("salt", [bytes(7), bytes(2)], ids=["passphrase", "contact"])
 
 
-@pytest.mark.parametrize(("length", "overhead"), [(0, 17), (127, 17), (128, 18), (2047, 18), (2048, 19)])
-def test_overhead(length, overhead):
-    keys = envelope.derive("p", bytes(8))
-    sealed = envelope.seal(keys, Kind.TEXT_MODELLED, bytes(length), b"model")
-    assert len(keys.salt + sealed) == length + overhead
-    assert opened(keys, sealed + b"and more") == (Kind.TEXT_MODELLED, bytes(length))
+@both_salts
+@pytest.mark.parametrize(("length", "header"), [(0, 1), (127, 1), (128, 2), (2047, 2), (2048, 3)])
+def test_overhead(salt, length, header):
+    sealed = envelope.seal(KEYS, salt, Kind.TEXT_MODELLED, bytes(length))
+    assert len(sealed) == len(salt) + 9 + header + length
+    assert envelope.unseal(KEYS, len(salt), sealed + b"and more") == (len(sealed), (Kind.TEXT_MODELLED, bytes(length)))
 
 
-def test_any_changed_bit_another_key_or_another_model_is_refused():
-    keys = envelope.derive("p", bytes(8))
-    sealed = envelope.seal(keys, Kind.BYTES_RAW, b"secret", b"model")
-    for bit in range(8 * len(sealed)):
-        assert opened(keys, (int.from_bytes(sealed) ^ 1 << bit).to_bytes(len(sealed))) is None
-    assert opened(envelope.derive("q", bytes(8)), sealed) is None
-    assert opened(keys, sealed, b"other") is None
+@both_salts
+def test_any_changed_bit_after_the_salt_or_another_key_is_refused(salt):
+    sealed = envelope.seal(KEYS, salt, Kind.BYTES_RAW, b"secret")
+    for bit in range(8 * (len(sealed) - len(salt))):
+        changed = (int.from_bytes(sealed) ^ 1 << bit).to_bytes(len(sealed))
+        assert envelope.unseal(KEYS, len(salt), changed).content is None
+    assert envelope.unseal(envelope.subkeys(b"\1" * 32), len(salt), sealed).content is None
 
 
-def test_no_bit_of_a_sealed_message_is_fixed():
-    sealed = [envelope.seal(envelope.derive("p", n.to_bytes(8)), Kind.TEXT_RAW, b"same", b"") for n in range(1000)]
-    ones = np.unpackbits(np.array([list(message) for message in sealed], np.uint8), axis=1).mean(0)
+@both_salts
+def test_the_key_knows_a_payload_that_stops_short_and_asks_for_more(salt):
+    sealed = envelope.seal(KEYS, salt, Kind.BYTES_RAW, bytes(300))
+    for end in range(envelope.HEAD_BYTES, 30):
+        size, content = envelope.unseal(KEYS, len(salt), sealed[:end])
+        assert size > end and content is None
+    assert size == len(sealed)
+
+
+@pytest.mark.usefixtures("cheap_keys")
+@pytest.mark.parametrize("kind", ["passphrase", "contact"])
+def test_no_bit_of_a_sealed_message_is_fixed(kind):
+    key = PASSPHRASE if kind == "passphrase" else stego.Identity(bytes(32)).contact(stego.Identity(b"a" * 32).card)
+    sealed = [stego.sealed.seal(b"\xffsame", key) for _ in range(1000)]
+    ones = np.unpackbits(np.array([list(payload) for payload in sealed], np.uint8), axis=1).mean(0)
     assert ones.min() > 0.43 and ones.max() < 0.57
 
 
 @pytest.mark.parametrize(
     ("secret", "kind"),
-    [(MESSAGE, Kind.TEXT_MODELLED), (bytes(range(128, 140)) * 50, Kind.BYTES_DEFLATED), (b"\xff\x01", Kind.BYTES_RAW)],
+    [
+        (MESSAGE, Kind.TEXT_MODELLED),
+        (MESSAGE.encode(), Kind.BYTES_MODELLED),
+        (MESSAGE * 30, Kind.TEXT_DEFLATED),
+        (bytes(range(128, 140)) * 50, Kind.BYTES_DEFLATED),
+        ("\ud800", Kind.TEXT_RAW),
+        (b"\xff\x01", Kind.BYTES_RAW),
+        (stego.NamedFile(b"\xff\x01", "a.bin"), Kind.NAMED),
+    ],
+    ids=lambda value: getattr(value, "name", ""),
 )
 def test_the_shortest_form_is_taken(secret, kind):
-    assert compression.pack(secret, stego.load_model("gutenberg").compressor, Reporter())[0] is kind
+    packed = compression.pack(secret)
+    assert packed[0] is kind and compression.unpack(*packed) == secret
 
 
-def test_a_bomb_is_refused():
-    bomb = zlib.compress(bytes(10**7), 9, compression.RAW_DEFLATE)
-    with pytest.raises(stego.RevealError, match="no valid secret"):
-        compression.unpack(Kind.BYTES_DEFLATED, bomb, stego.load_model("gutenberg").compressor, Reporter())
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        (Kind.BYTES_DEFLATED, zlib.compress(bytes(10**7), 9, packing.RAW_DEFLATE)),
+        (Kind.TEXT_RAW, b""),
+        (Kind.TEXT_RAW, b"\xff"),
+        (Kind.NAMED, b"\4../x\5data"),
+        (Kind.NAMED, b"\1a\4text"),
+        (Kind.NAMED, b"\1a\7\1b\5data"),
+        (Kind.NAMED, b"\x40cut"),
+    ],
+    ids=["bomb", "empty", "not UTF-8", "a path", "a named text", "named twice", "a cut name"],
+)
+def test_a_hostile_body_is_refused(kind, body):
+    assert refusal(compression.unpack, kind, body).code == "invalid_secret"

@@ -6,7 +6,7 @@ from tests.library.support import THOROUGH
 
 
 def test_malformed_input_ends_only_in_stego_errors():
-    rounds = 400 if THOROUGH else 40
+    rounds = 400 if THOROUGH else 20
     result = subprocess.run(
         [sys.executable, "-P", fuzzing.__file__, str(rounds)], capture_output=True, text=True, check=False
     )

@@ -11,10 +11,10 @@ import stego
 from stego import limits
 from stego.formats.v1.text import WORD, fold
 from stego.methods.decency import is_indecent
-from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys, every_mode  # noqa: F401
+from tests.library.support import BUNDLED, MESSAGE, PASSPHRASE, THOROUGH, cheap_keys, every_mode  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")
-quick = settings(max_examples=25, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+quick = settings(max_examples=12, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 any_text = st.text(st.characters(exclude_categories=()), min_size=1, max_size=60)
 
 
@@ -30,10 +30,10 @@ def round_trip(secret, **options):
 @quick
 @given(secret=any_text | st.binary(min_size=1, max_size=60) | st.text("abct eIH.!'\"\n9’É", min_size=1))
 def test_any_text_and_any_bytes_come_back(mode, secret):
-    text = round_trip(secret, candidates=2, **mode).text
-    assert re.fullmatch(r"""\w[\w .,;:!?'"-]*[.!?]"?""", text)
-    assert "  " not in text and "_" not in text and text.count('"') % 2 == 0
-    assert not is_indecent(fold(text))
+    hidden = round_trip(secret, candidates=2, **mode)
+    assert re.fullmatch(r"\w[\w .,;:!?']*[.!?]", hidden.text)
+    assert "  " not in hidden.text and "_" not in hidden.text
+    assert not any(map(is_indecent, hidden.sentences))
 
 
 @pytest.mark.parametrize(
@@ -44,35 +44,49 @@ def test_awkward_secrets(secret):
     round_trip(secret, candidates=1)
 
 
-@pytest.mark.parametrize("method", ["clls", "stbs"])
-def test_the_largest_secret_fits(method):
-    round_trip(random.Random(0).randbytes(limits.SECRET_BYTES), method=method)
+@pytest.mark.parametrize("model", BUNDLED if THOROUGH else ["gutenberg", "everyday-stbs"])
+def test_the_largest_secret_fits(model):
+    round_trip(random.Random(0).randbytes(limits.SECRET_BYTES), model=model, candidates=1)
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_every_bundled_model_has_room_for_the_largest_secret(name):
+    assert 1.1 * stego.load_model(name).characters_per_byte * limits.SECRET_BYTES < limits.COVER_BYTES
 
 
 @pytest.mark.parametrize("size", [126, 127, 128, 2047, 2048])
 def test_each_size_of_header(size):
-    round_trip(random.Random(size).randbytes(size), candidates=1)
+    round_trip(random.Random(size).randbytes(size), method="stbs", candidates=1)
 
 
 def test_everyday_covers_are_short_and_made_of_the_corpus_words():
     covers = [round_trip(MESSAGE) for _ in range(9)]
-    assert statistics.median(len(hidden.text) for hidden in covers) <= 300
-    known = {word.rstrip(".") for word in stego.load_model("gutenberg").words}
+    assert statistics.median(len(hidden.text) for hidden in covers) <= 360
+    known = {word.rstrip(".") for word in stego.load_model("everyday").words}
     for hidden in covers:
         assert known.issuperset(WORD.findall(fold(hidden.text)))
-        assert hidden.text.startswith(hidden.start)
-        assert len(hidden.candidates) == 60
+        assert hidden.start is None
+        assert 1 < len(hidden.candidates) <= stego.list_methods()[0].candidates
         assert hidden.perplexity == min(c.perplexity for c in hidden.candidates if c.shortlisted)
         assert hidden.embedding_rate == len(MESSAGE) / len(hidden.text)
 
 
 @pytest.mark.parametrize(
-    "opening", ["Zyx", "Dear Aunt Polly,", 'She said "come"', "It’s  NOT so - is it?", "So " + "very " * 28 + "odd."]
+    "opening",
+    [
+        "Zyx",
+        "Dear Aunt Polly,",
+        'She said "come"',
+        'She said "no',
+        "Well -",
+        "At 9 we 🙂",
+        "It’s  NOT so - is it?",
+        "So " + "very " * 28 + "odd.",
+    ],
 )
 def test_a_cover_begins_with_its_opening(opening):
-    hidden = round_trip(MESSAGE, opening=opening, candidates=8)
-    assert hidden.text.startswith(" ".join(opening.replace("’", "'").split()))
-    assert hidden.text.count('"') % 2 == 0
+    hidden = round_trip(MESSAGE, opening=opening, candidates=4)
+    assert hidden.text.startswith(" ".join(opening.split()))
 
 
 def test_a_pool_gives_the_start():

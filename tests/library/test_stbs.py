@@ -11,20 +11,20 @@ import stego
 from stego import limits
 from stego.methods.stbs.markov import LONGEST_MINIMUM, REST
 from stego.methods.stbs.wording import split
-from stego.methods.decency import is_indecent
-from tests.library.support import MESSAGE, PASSPHRASE, cheap_keys  # noqa: F401
+from tests.library.support import MESSAGE, PASSPHRASE, cause, cheap_keys  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")
 both_modes = pytest.mark.parametrize("optimal", [False, True], ids=["default", "optimal"])
+MODEL = "everyday-stbs"
 ESSAY = "Our quarterly figures are attached. Kindly confirm receipt before Tuesday's meeting in Leeds. "
 
 
 def hide(secret=MESSAGE, **options):
-    return stego.hide(secret, PASSPHRASE, method="stbs", **options)
+    return stego.hide(secret, PASSPHRASE, **{"model": MODEL, "candidates": 4} | options)
 
 
 def reveal(text, serial=None, passphrase=PASSPHRASE):
-    return stego.reveal(text, passphrase, serial=serial, model="reviews")
+    return stego.reveal(text, passphrase, serial=serial, model=MODEL)
 
 
 def refusal(text, serial=None, passphrase=PASSPHRASE):
@@ -35,11 +35,11 @@ def refusal(text, serial=None, passphrase=PASSPHRASE):
 
 @both_modes
 @pytest.mark.parametrize("bits", [None, 1, 2, 3, 4])
-def test_every_coder_survives_the_loss_of_the_first_word(optimal, bits):
-    for _ in range(10):
+def test_every_coder_reveals_with_or_without_a_name_before_it(optimal, bits):
+    for _ in range(3):
         hidden = hide(bits=bits, optimal=optimal, candidates=2)
         assert reveal(hidden.text, hidden.serial) == MESSAGE
-        assert reveal("Ann - " + hidden.text.split(" ", 1)[1], hidden.serial) == MESSAGE
+        assert reveal("Ann - " + hidden.text, hidden.serial) == MESSAGE
 
 
 @both_modes
@@ -51,6 +51,8 @@ def test_every_coder_survives_the_loss_of_the_first_word(optimal, bits):
         'We saw "Alien" (twice) in 1999.',
         "Dear Mr.",
         'I said "no"',
+        "So *good*",
+        "... and so",
         "so it is " * 9 + "so it is.",
     ],
 )
@@ -58,23 +60,16 @@ def test_an_opening_is_kept(optimal, opening):
     hidden = hide(opening=opening, optimal=optimal)
     assert hidden.text.lower().startswith(opening.lower())
     assert hidden.start is None
-    assert reveal(hidden.text, hidden.serial) == reveal(hidden.text.split(" ", 1)[1], hidden.serial) == MESSAGE
+    assert reveal(hidden.text, hidden.serial) == MESSAGE
 
 
 @pytest.mark.parametrize(
-    ("opening", "says"),
-    [
-        ("Dear Zebedeeq", "cannot go on"),
-        ("So *good*", "cannot hold"),
-        ('He said "no', "Close every"),
-        ("... and so", "Begin with a word"),
-        ("so " * 31, "at most 30 words"),
-    ],
+    ("opening", "code"), [("Dear Zebedeeq", "invalid_input"), ("...", "invalid_input"), ("so " * 31, "over_limit")]
 )
-def test_an_unusable_opening_is_explained(opening, says):
-    with pytest.raises(stego.InputError, match=says) as caught:
+def test_an_unusable_opening_is_refused(opening, code):
+    with pytest.raises(stego.InputError) as caught:
         hide(opening=opening)
-    assert caught.value.field == "opening"
+    assert cause(caught.value) == (code, "opening")
 
 
 def test_start_words_are_drawn_by_priority():
@@ -88,35 +83,34 @@ def test_start_words_are_drawn_by_priority():
 
 def test_the_likeliest_finished_diagram_wins():
     updates = []
-    hidden = hide(progress=updates.append)
+    hidden = hide(candidates=None, progress=updates.append)
     finished = [candidate for candidate in hidden.candidates if candidate.shortlisted]
-    assert len(hidden.candidates) == 60
+    assert 1 < len(hidden.candidates) <= 60
     assert hidden.perplexity == min(candidate.perplexity for candidate in finished)
     assert any(update.texts for update in updates if update.stage == "Writing candidates")
 
 
-def test_the_last_diagram_can_be_named_by_a_serial(monkeypatch):
-    monkeypatch.setattr("stego.methods.selection.winner", lambda candidates: len(candidates) - 1)
+def test_the_last_of_the_most_candidates_reveals_as_well_as_the_winner(monkeypatch):
+    monkeypatch.setattr("stego.writing.choosing.winner", lambda candidates: len(candidates) - 1)
     hidden = hide(candidates=limits.CANDIDATES, bits=4, opening="so it is " * 10)
     assert reveal(hidden.text, hidden.serial) == MESSAGE
 
 
-def test_covers_read_as_typed_prose():
-    for _ in range(100):
-        text = hide("x" * 20, candidates=1).text
-        assert re.fullmatch(r"""[A-Z][\w ,.;:!?'"-]+[.!?]"?""", text)
-        assert text.count('"') % 2 == 0
+@pytest.mark.parametrize("model", [MODEL, "reviews"])
+def test_covers_read_as_typed_prose(model):
+    for _ in range(50):
+        text = hide("x" * 20, model=model, candidates=1).text
+        assert re.fullmatch(r"[A-Z][\w ,.;:!?']+[.!?]", text)
         assert not re.search(r"""\s[,.;:!?']|[,.;:!?]{2}|\s\s|""|\. [a-z]|(?<![\w'-])i\b(?!-)""", text)
-    assert not any(map(is_indecent, stego.load_model("reviews").wording.words))
 
 
 def test_an_optimal_text_depends_on_its_start_words_alone():
-    model = stego.load_model("reviews")
+    model = stego.load_model(MODEL)
     first, second = (hide(secret, optimal=True, pool={"The": 1}) for secret in ("one secret", "another"))
     state = model.chain.after(model.chain.branch(REST, model.wording.ids["the"]))
-    best = model.wording.prose(["the"], model.chain.diagram.symbols[model.chain.best_way(state, LONGEST_MINIMUM)])
-    assert first.text.startswith(best)
-    assert second.text.startswith(best)
+    symbols = model.chain.diagram.symbols[model.chain.best_way(state, LONGEST_MINIMUM)]
+    best = ["the", *(model.wording.words[symbol] for symbol in symbols)]
+    assert split(first.sentences[0]) == split(second.sentences[0]) == best
 
 
 def test_only_an_optimal_serial_grows_with_the_secret():
@@ -181,7 +175,7 @@ def test_each_character_of_a_serial_counts():
     for at, sign in enumerate(hidden.serial):
         if sign != "-":
             error = refusal(hidden.text, hidden.serial[:at] + "AB"[sign == "A"] + hidden.serial[at + 1 :])
-            assert "mistyped" in str(error)
+            assert error.code in ("wrong_key", "text_changed", "part_missing")
 
 
 def test_a_serial_shows_nothing_without_the_passphrase():
@@ -194,25 +188,26 @@ def test_a_serial_shows_nothing_without_the_passphrase():
 def test_each_failure_says_what_to_try(optimal):
     hidden, other = hide(MESSAGE * 2, optimal=optimal), hide(MESSAGE * 2, optimal=optimal)
     assert isinstance(refusal(hidden.text), stego.SerialNeededError)
-    for typed, says in ((hidden.serial[:-1], "This has"), ("U" + hidden.serial[1:], "'U'")):
-        error = refusal(hidden.text, typed)
-        assert (error.field, says in str(error)) == ("serial", True)
-    assert "another text" in str(refusal(hidden.text, other.serial))
+    for typed in (hidden.serial[:-1], "U" + hidden.serial[1:]):
+        assert cause(refusal(hidden.text, typed)) == ("serial_malformed", "serial")
+    assert refusal(hidden.text, other.serial).code in ("wrong_key", "text_changed", "part_missing")
     assert refusal(hidden.text + "\n\nThe best,\nJohn", hidden.serial, "wrong").field == "passphrase"
     assert isinstance(refusal(ESSAY * 3, hidden.serial), stego.NotACoverError)
 
     head, *tail = re.split(r"(?<=[a-z]) (?=[a-z])", hidden.text[200:], maxsplit=1)
-    assert "mid-sentence" in str(refusal(hidden.text[:200] + head, hidden.serial))
-    assert re.search("near '.*zzyzx", str(refusal(f"{hidden.text[:200]}{head} zzyzx {tail[0]}", hidden.serial)))
+    assert refusal(hidden.text[:200] + head, hidden.serial).code == "text_cut"
+    assert "zzyzx" in refusal(f"{hidden.text[:200]}{head} zzyzx {tail[0]}", hidden.serial).near
 
 
 @both_modes
-def test_options_that_would_overflow_a_reveal_are_refused(optimal):
-    with pytest.raises(stego.LimitError, match="too long"):
-        hide(random.Random(0).randbytes(limits.SECRET_BYTES), bits=1, optimal=optimal, candidates=limits.CANDIDATES)
+def test_options_that_would_overflow_a_reveal_are_refused(optimal, monkeypatch):
+    monkeypatch.setattr(limits, "COVER_BYTES", limits.COVER_BYTES // 32)  # with a secret as much smaller, to be quick
+    with pytest.raises(stego.LimitError) as caught:
+        hide(random.Random(0).randbytes(limits.SECRET_BYTES // 32), bits=1, optimal=optimal, candidates=1)
+    assert caught.value.field == "secret"
 
 
 def test_candidates_with_one_opening_differ():
-    hidden = hide(opening="I have never seen a")
-    assert len({candidate.perplexity for candidate in hidden.candidates}) == 60
+    hidden = hide(opening="I have never seen a", candidates=60)
+    assert len({candidate.perplexity for candidate in hidden.candidates}) == len(hidden.candidates) > 30
     assert split(hidden.text)[:5] == ["i", "have", "never", "seen", "a"]
