@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from stegoweb.jobs import services
-from stegoweb.jobs.models import Job, Kind
+from stegoweb.jobs.models import Job
 from stegoweb.jobs.owners import Owner
 
 from . import sessions
@@ -19,14 +19,12 @@ def revoke_access(user: User) -> None:
     """Ends the user's sessions, tokens and open jobs. Their history stays, and their training goes on."""
     sessions.end_all(user)
     user.tokens.all().delete()
-    for job in Job.objects.owned_by(Owner(user=user)).open().exclude(kind=Kind.WORK):
+    for job in Job.objects.owned_by(Owner(user=user)).open():
         services.cancel(job=job)
 
 
 @transaction.atomic
 def delete(user: User) -> None:
     """Deletes an account and all that it owns. Its models and its training belong to the site, and stay."""
-    jobs = Job.objects.owned_by(Owner(user=user))
-    jobs.filter(kind=Kind.WORK).update(user=None)
-    services.delete(jobs=jobs)
+    services.delete(jobs=Job.objects.owned_by(Owner(user=user)))
     user.delete()

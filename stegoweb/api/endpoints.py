@@ -1,9 +1,8 @@
 import base64
-import time
+from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
@@ -14,15 +13,16 @@ from stegoweb.catalog.models import LanguageModel
 from stegoweb.catalog.services import offered_models
 from stegoweb.history import listing
 from stegoweb.history.records import record
-from stegoweb.jobs import services, status
+from stegoweb.jobs import findings, services, status, waiting
 from stegoweb.jobs.models import Job, JobQuerySet
 from stegoweb.jobs.owners import Owner
 
-from . import schemas
+from . import orders, schemas
 
-POLL_SECONDS = 0.1
+FROM_SNAPSHOT = ("error", "stage", "sentences", "parts", "revision", "alternatives", "question", "found", "unopened")
 STARTED = {200: schemas.Job, 202: schemas.Job, 400: schemas.Error, 429: schemas.Error}
 FOUND = {200: schemas.Job, 404: schemas.Error}
+EDITED = {**STARTED, 404: schemas.Error, 409: schemas.Error}
 
 router = Router()
 
@@ -36,47 +36,101 @@ def _own(request: Request) -> JobQuerySet:
 
 
 def _await(request: Request, job_id: UUID, seconds: float = 0) -> Job:
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline and _own(request).open().filter(pk=job_id).exists():
-        connection.close()  # Back to the pool, which those who wait would otherwise drain.
-        time.sleep(POLL_SECONDS)
+    waiting.wait(_own(request).filter(pk=job_id), seconds)
     return get_object_or_404(_own(request), pk=job_id)
 
 
 @sensitive_variables()
 def _shown(job: Job) -> dict[str, Any]:
-    snapshot, secret = status.snapshot(job), status.revealed_secret(job)
-    return record(job) | {
-        "error": snapshot["error"],
-        "stage": snapshot["stage"],
-        "fraction": snapshot["fraction"] if job.is_open else 1.0,
+    """The record, and over it the snapshot's fields as the page gets them, with the error in full."""
+    snapshot = status.snapshot(job)
+    shown = record(job) | {name: snapshot[name] for name in FROM_SNAPSHOT}
+    shown["fraction"] = snapshot["fraction"] if job.is_open else 1.0
+    result = None if job.is_sealed else findings.of(job)
+    if result is None:
+        return shown | _secret(None) | {"secrets": None}
+    secrets = [asdict(each) | _secret(each) for each in result.found]
+    return shown | _secret(result.meant) | {"secrets": secrets, "unopened": result.unopened}
+
+
+@sensitive_variables()
+def _secret(found: findings.Found | None) -> dict[str, str | None]:
+    secret = found.secret if found else None
+    return {
         "secret": secret if isinstance(secret, str) else None,
         "secret_base64": base64.b64encode(secret).decode() if isinstance(secret, bytes) else None,
+        "file_name": found.name if found else None,
     }
 
 
-def _started(request: Request, job: Job, query: schemas.Wait) -> Status:
+def _started(request: Request, job: Job, query: orders.Wait) -> Status:
     job = _await(request, job.id, query.wait)
     return Status(202 if job.is_open else 200, _shown(job))
 
 
 @router.post("/hide", response=STARTED, tags=["Jobs"], summary="Hide a secret")
 @sensitive_variables()
-def hide(request: Request, order: schemas.HideOrder, query: Query[schemas.Wait]) -> Status:
+def hide(request: Request, order: orders.HideOrder, query: Query[orders.Wait]) -> Status:
     """Starts a job. The answer is 202 while it is under way, and 200 once it has ended: see its `state`."""
-    options = order.model_dump(exclude={"secret", "secret_base64"})
+    options = order.model_dump(exclude={"secret", "secret_base64", "file_name"})
     return _started(request, services.hide(owner=request.auth, secret=order.either_secret(), **options), query)
 
 
-@router.post("/reveal", response=STARTED, tags=["Jobs"], summary="Reveal a secret")
+@router.post("/reveal", response=STARTED, tags=["Jobs"], summary="Reveal the secrets in a text")
 @sensitive_variables()
-def reveal(request: Request, order: schemas.RevealOrder, query: Query[schemas.Wait]) -> Status:
+def reveal(request: Request, order: orders.RevealOrder, query: Query[orders.Wait]) -> Status:
     """Starts a job, as hiding does. Without `method` or `model`, every model of the site is tried."""
     return _started(request, services.reveal(owner=request.auth, **order.model_dump()), query)
 
 
+@router.post("/sealed/write", response=STARTED, tags=["Sealed"], summary="Write a cover for a sealed secret")
+@sensitive_variables()
+def write(request: Request, order: orders.WriteOrder, query: Query[orders.Wait]) -> Status:
+    """If the job fails with the code `no_cover`, seal the secret again and repeat the call."""
+    payload = orders.decoded(order.payload_base64, "payload_base64")
+    options = order.model_dump(exclude={"payload_base64"})
+    return _started(request, services.write(owner=request.auth, payload=payload, **options), query)
+
+
+@router.post("/sealed/find", response=STARTED, tags=["Sealed"], summary="Find the payloads in a text")
+@sensitive_variables()
+def find(request: Request, order: orders.FindOrder, query: Query[orders.Wait]) -> Status:
+    """Answer each `question` of the job with a verdict, until the job ends."""
+    return _started(request, services.find(owner=request.auth, **order.model_dump()), query)
+
+
+@router.post(
+    "/jobs/{uuid:job_id}/verdict",
+    response={**FOUND, 202: schemas.Job, 400: schemas.Error},
+    tags=["Sealed"],
+    summary="Answer a job's question",
+)
+def verdict(request: Request, job_id: UUID, order: orders.Verdict, query: Query[orders.Wait]) -> Status:
+    """A verdict that is repeated or comes too late changes nothing."""
+    job = _await(request, job_id)
+    services.answer(job=job, **order.model_dump())
+    return _started(request, job, query)
+
+
+@router.post(
+    "/jobs/{uuid:job_id}/alternatives", response=EDITED, tags=["Rewriting"], summary="Get other sentences for a place"
+)
+def alternatives(request: Request, job_id: UUID, order: orders.Place, query: Query[orders.Wait]) -> Status:
+    """Starts a job of its own, which ends with `alternatives`. The hide stays as it is."""
+    job = services.alternatives(owner=request.auth, hide=_await(request, job_id), **order.model_dump())
+    return _started(request, job, query)
+
+
+@router.post("/jobs/{uuid:job_id}/rewrite", response=EDITED, tags=["Rewriting"], summary="Change a sentence")
+@sensitive_variables()
+def rewrite(request: Request, job_id: UUID, order: orders.RewriteOrder, query: Query[orders.Wait]) -> Status:
+    """Starts a job of its own, which ends with the new cover. The hide then has that cover too."""
+    job = services.rewrite(owner=request.auth, hide=_await(request, job_id), **order.model_dump())
+    return _started(request, job, query)
+
+
 @router.get("/jobs/{uuid:job_id}", response=FOUND, tags=["Jobs"], summary="Get a job's progress or result")
-def get_job(request: Request, job_id: UUID, query: Query[schemas.Wait]) -> dict[str, Any]:
+def get_job(request: Request, job_id: UUID, query: Query[orders.Wait]) -> dict[str, Any]:
     return _shown(_await(request, job_id, query.wait))
 
 
@@ -87,7 +141,9 @@ def cancel_job(request: Request, job_id: UUID) -> dict[str, Any]:
     return _shown(_await(request, job_id))
 
 
-@router.delete("/jobs/{uuid:job_id}/secret", response=FOUND, tags=["Jobs"], summary="Wipe a revealed secret now")
+@router.delete(
+    "/jobs/{uuid:job_id}/secret", response=FOUND, tags=["Jobs"], summary="Wipe revealed secrets, or a hide's draft, now"
+)
 def wipe_secret(request: Request, job_id: UUID) -> dict[str, Any]:
     job = _await(request, job_id)
     services.wipe_secret(job=job)
@@ -102,7 +158,7 @@ def delete_job(request: Request, job_id: UUID) -> dict[str, int]:
 
 
 @router.get("/history", response=schemas.History, tags=["History"], summary="List your jobs, newest first")
-def history(request: Request, query: Query[schemas.HistoryQuery]) -> dict[str, Any]:
+def history(request: Request, query: Query[orders.HistoryQuery]) -> dict[str, Any]:
     jobs = listing.matching(request.auth, **query.model_dump(exclude={"before", "limit"}, exclude_none=True))
     page = listing.page(jobs, before=query.before, size=query.limit)
     return {"jobs": [record(job) for job in page.jobs], "older": page.older}

@@ -12,6 +12,7 @@ from stegoweb.jobs.owners import Owner
 from stegoweb.jobs.services import Refused
 
 from .endpoints import router
+from .middleware import code_for
 from .parsing import StrictJson, refuse_unknown_input
 
 
@@ -35,12 +36,12 @@ api.add_router("", router)
 
 
 def _error(request: HttpRequest, status: int, message: str, field: str | None = None) -> HttpResponse:
-    return api.create_response(request, {"error": message, "field": field}, status=status)
+    return api.create_response(request, {"error": message, "field": field, "code": code_for(status)}, status=status)
 
 
 @api.exception_handler(Refused)
 def _refused(request: HttpRequest, error: Refused) -> HttpResponse:
-    return _error(request, error.status, str(error), error.field)
+    return api.create_response(request, error.as_dict(), status=error.status)
 
 
 @api.exception_handler(ValidationError)

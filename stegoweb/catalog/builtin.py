@@ -8,8 +8,8 @@ from django.db import transaction
 
 import stego
 
-from . import defaults, registry
-from .models import LanguageModel, Method, lock_catalog
+from . import defaults, methods, registry
+from .models import LanguageModel, lock_catalog
 
 Source, State = LanguageModel.Source, LanguageModel.State
 
@@ -22,18 +22,18 @@ def register() -> None:
     lock_catalog()
     infos = stego.list_models()
     for info in infos:
-        if info.method != Method.LLM:
+        if info.method in methods.trainable():
             entry = _entry(info, Source.BUNDLED, State.ENABLED)
             registry.describe(entry, stego.load_model(info.name))
 
     # Anyone who hides with a pretrained model starts its download, so only the smallest is offered.
-    pretrained = [info for info in infos if info.method == Method.LLM]
+    pretrained = [info for info in infos if info.method not in methods.trainable()]
     for info in sorted(pretrained, key=lambda info: info.size):
         first = not LanguageModel.objects.filter(source=Source.PRETRAINED).exists()
         _entry(info, Source.PRETRAINED, State.ENABLED if first else State.DISABLED)
 
-    for method in Method:
-        defaults.settle(method)
+    for method in stego.list_methods():
+        defaults.settle(method.name)
 
 
 def _entry(info: stego.ModelInfo, source: str, state: str) -> LanguageModel:

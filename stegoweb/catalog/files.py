@@ -1,11 +1,9 @@
 """Files in the database, moved a chunk at a time so that memory stays flat."""
 
 import tempfile
-from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import IO
 
-from asgiref.sync import sync_to_async
 from django.db import transaction
 
 from .models import Chunk, StoredFile
@@ -29,11 +27,6 @@ def _chunk_ids(file: StoredFile) -> list[int]:
 
 def _read_chunk(pk: int) -> bytes:
     return bytes(Chunk.objects.get(pk=pk).data)
-
-
-async def download(file: StoredFile) -> AsyncIterator[bytes]:
-    for pk in await sync_to_async(_chunk_ids)(file):
-        yield await sync_to_async(_read_chunk)(pk)
 
 
 def copy_to(file: StoredFile, path: Path) -> None:

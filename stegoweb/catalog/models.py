@@ -5,14 +5,12 @@ from django.db.models import Q
 
 import stego
 
+from . import methods
+
 START_CHARACTERS = stego.limits.OPENING_CHARACTERS
 POOL_STRINGS = 10_000
 
-
-class Method(models.TextChoices):
-    CLLS = "clls", "CLLS"
-    STBS = "stbs", "STBS"
-    LLM = "llm", "LLM"
+Method = models.TextChoices("Method", [(label, (name, label)) for name, label in methods.choices()])  # type: ignore[misc]
 
 
 class StoredFile(models.Model):
@@ -41,7 +39,7 @@ class LanguageModel(models.Model):
         DISABLED = "disabled"  # Nobody can hide with it, but it still reveals.
 
     name = models.SlugField(max_length=60, unique=True)
-    method = models.CharField(max_length=8, choices=Method)
+    method = models.CharField(max_length=8, choices=methods.choices)
     source = models.CharField(max_length=12, choices=Source)
     state = models.CharField(max_length=8, choices=State, default=State.ENABLED)
     is_default = models.BooleanField("default", default=False)
@@ -70,6 +68,10 @@ class LanguageModel(models.Model):
     @property
     def installed(self) -> bool:
         return bool(self.digest)
+
+    @property
+    def takes_pools(self) -> bool:
+        return self.method in methods.trainable()
 
 
 def lock_catalog() -> None:

@@ -11,7 +11,7 @@ from django.db import transaction
 import stego
 
 from . import defaults, files
-from .models import POOL_STRINGS, START_CHARACTERS, LanguageModel, Method, Pool, Start, StoredFile, lock_catalog
+from .models import POOL_STRINGS, START_CHARACTERS, LanguageModel, Pool, Start, StoredFile, lock_catalog
 
 Source, State = LanguageModel.Source, LanguageModel.State
 
@@ -38,7 +38,7 @@ def describe(entry: LanguageModel, model: stego.Model) -> None:
     just_installed = not entry.installed
     LanguageModel.objects.filter(pk=entry.pk).update(**figures)
     entry.refresh_from_db()
-    if model.method != Method.LLM:
+    if entry.takes_pools:
         _copy_starts(entry, model)
     elif just_installed and entry.source == Source.PRETRAINED:
         defaults.welcome(entry)

@@ -11,12 +11,14 @@ from django.utils import timezone
 import stego
 from stego import Callback
 
-from . import downloads, files, registry
-from .models import LanguageModel, Method, Pool, Start
+from . import downloads, files, methods, registry
+from .models import LanguageModel, Pool, Start
 
 Source, State = LanguageModel.Source, LanguageModel.State
 
-_CHEAPEST_FIRST = (Case(When(method=Method.LLM, then=1), default=0), "method", "-is_default", "-uses", "pk")
+# The library lists its default method first, and the slowest last.
+_PLACES = (When(method=method.name, then=place) for place, method in enumerate(stego.list_methods()))
+_CHEAPEST_FIRST = (Case(*_PLACES), "-is_default", "-uses", "pk")
 
 
 def offered_pools() -> QuerySet[Pool]:
@@ -42,7 +44,7 @@ def choose(
             raise stego.InputError(f"“{entry.name}” belongs to the {entry.method.upper()} method.", field="model")
     else:
         if method:
-            method_info(method)
+            methods.info(method)  # Refuses one that does not exist.
         entry = (entries.filter(method=method) if method else entries.order_by(*_CHEAPEST_FIRST)).first()
         if entry is None:
             raise stego.InputError("This site offers no model for that method. Choose another.", field="method")
@@ -58,13 +60,6 @@ def installed_model(name: str) -> LanguageModel:
     if entry is None or not entry.installed:
         raise stego.ModelMissingError("This site has no model of that name installed.", field="model")
     return entry
-
-
-def method_info(method: str) -> stego.MethodInfo:
-    for info in stego.list_methods():
-        if info.name == method:
-            return info
-    raise stego.InputError("This site has no such method. Choose another.", field="method")
 
 
 def load(entry: LanguageModel, progress: Callback | None = None) -> stego.Model:

@@ -22,6 +22,7 @@ def record(job: Job) -> dict[str, Any]:
     return {
         "id": job.id,
         "kind": job.kind,
+        "sealed": job.is_sealed,
         "state": job.state,
         "label": job.label,
         "method": job.method or None,

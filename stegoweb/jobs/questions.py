@@ -13,6 +13,7 @@ from django.views.decorators.debug import sensitive_variables
 from .models import Job, State
 from .sealing import seal, unseal
 
+LARGEST_SIZE = 2**31 - 1  # that a verdict can be stored with. The library judges it further.
 # The columns of a job that asks nothing.
 NO_QUESTION = {"question_id": "", "sealed_question": None, "verdict": None}
 

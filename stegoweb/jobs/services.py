@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from stegoweb.catalog.services import method_info
+from stegoweb.catalog.methods import info as method_info
 
 from . import ending, reserve, updates
 from .admission import Refused

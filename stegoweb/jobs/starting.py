@@ -10,6 +10,7 @@ from django.db import transaction
 from django.views.decorators.debug import sensitive_variables
 
 import stego
+from stegoweb.catalog import methods
 from stegoweb.catalog import services as catalog
 
 from . import broker, drafts, retention
@@ -104,7 +105,7 @@ def _start_reveal(
     with _refusing():
         check(serial=serial, topic=topic)
         if method:
-            catalog.method_info(method)
+            methods.info(method)  # Refuses one that does not exist.
         named = catalog.installed_model(model).method if model else method
         job.queue = _queue_for(named or stego.expected_method(serial, topic))
     return _submit(job, owner, {**private, "serial": serial, "topic": topic, "method": method, "model": model})
@@ -159,7 +160,7 @@ def _new_job(
 
 
 def _queue_for(method: str | None) -> Queue:
-    return Queue.GPU if method and catalog.method_info(method).prefers_gpu else Queue.CPU
+    return Queue.GPU if method and methods.info(method).prefers_gpu else Queue.CPU
 
 
 @contextmanager

@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
-from channels.auth import get_user
+from channels.db import database_sync_to_async
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.http.cookie import parse_cookie
 
 from stego import limits
+from stegoweb.accounts.sessions import ReadOnlySession
 
 
 class BodyLimit:
@@ -38,9 +38,10 @@ class BodyLimit:
         return await self.application(scope, counted, send)
 
 
-async def _is_staff(headers: dict[bytes, bytes]) -> bool:
+@database_sync_to_async
+def _is_staff(headers: dict[bytes, bytes]) -> bool:
     key = parse_cookie(headers.get(b"cookie", b"").decode("latin-1")).get(settings.SESSION_COOKIE_NAME)
-    return (await get_user({"session": SessionStore(key)})).is_staff
+    return ReadOnlySession(key).user().is_staff
 
 
 async def _refuse(send: Any, limit: int, headers: dict[bytes, bytes]) -> None:

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST, require_safe
 from stegoweb.jobs import services, status, waiting
 from stegoweb.jobs.models import Job
 from stegoweb.jobs.owners import Owner, may_visit
+from stegoweb.jobs.questions import LARGEST_SIZE
 from stegoweb.jobs.services import Refused
 
 from .forms import ExactField
@@ -24,7 +25,6 @@ from .forms import ExactField
 # The answer to a verdict waits this long for the next question, which spares a page without a
 # websocket the pause between its polls.
 NEXT_QUESTION_SECONDS = 1
-LARGEST_SIZE = 2**31 - 1
 
 
 class StartForm(forms.Form):

@@ -16,12 +16,11 @@ from stegoweb.jobs.models import Job
 
 from . import orders
 
-METHODS = [
-    ("clls", "CLLS: minutes or hours to train"),
-    ("stbs", "STBS: seconds to train"),
-]
+METHODS = [(each.name, f"{each.name.upper()}: {each.summary}") for each in stego.list_methods() if each.trainable]
 PRESETS = [
-    ("default", "Default: the best covers"),
+    ("default", "Default: good covers in minutes or hours"),
+    ("long", "Long: five times the epochs, for a GPU"),
+    ("everyday", "As the bundled model, with 512 units: for a GPU and a large corpus"),
     ("paper-256", "The paper's, with 256 units"),
     ("paper-128", "The paper's, with 128 units"),
     ("tiny", "Tiny: a quick trial, with poor covers"),
@@ -100,7 +99,7 @@ class TrainForm(CorpusForm):
 
     name = NameField(help_text="As the hide form will show it.")
     method = forms.ChoiceField(choices=METHODS)
-    preset = forms.ChoiceField(choices=PRESETS, help_text="For CLLS only.")
+    preset = forms.ChoiceField(choices=PRESETS, help_text="For an LSTM only. Diagrams need none, and train in seconds.")
 
     def save(self) -> Job | None:
         """None if the name is taken by another training, which the form then explains."""

@@ -6,8 +6,8 @@ from django import forms
 
 import stego
 from stego import canonical, limits
-from stegoweb.catalog import pools, services
-from stegoweb.catalog.models import POOL_STRINGS, LanguageModel, Method, Pool, Start
+from stegoweb.catalog import methods, pools, services
+from stegoweb.catalog.models import POOL_STRINGS, LanguageModel, Pool, Start
 
 from .stale import EditForm
 
@@ -22,7 +22,7 @@ class PoolForm(EditForm):
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 8, "spellcheck": "false"}),
-        help_text="One to a line: the first few words of a sentence for CLLS, a single word for STBS.",
+        help_text="One to a line: a sentence's first few words, or a single word for a model made of words.",
     )
     upload = forms.FileField(label="Or upload a list", required=False)
 
@@ -33,7 +33,7 @@ class PoolForm(EditForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         if "model" in self.fields:
-            choices = LanguageModel.objects.exclude(method=Method.LLM)
+            choices = LanguageModel.objects.filter(method__in=methods.trainable())
             self.fields["model"] = forms.ModelChoiceField(choices, empty_label=None)
 
     def clean_upload(self) -> str:

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 import stego
 from stegoweb.accounts.views import posted
-from stegoweb.catalog import defaults, files, registry, services
+from stegoweb.catalog import defaults, registry, services
 from stegoweb.catalog.downloads import is_here
+from stegoweb.catalog.exports import Export
 from stegoweb.catalog.models import LanguageModel
 from stegoweb.jobs import downloads
 from stegoweb.jobs.models import Job
@@ -119,11 +120,15 @@ class ModelListing(Listing):
         return views.form_page(request, form, "Import a model", lede, "Import")
 
     def export_view(self, request: HttpRequest, pk: int) -> HttpResponseBase:
-        file = get_object_or_404(LanguageModel, pk=pk).file
-        if file is None:
-            raise Http404
-        headers = {"Content-Disposition": content_disposition_header(True, file.name), "Content-Length": file.size}
-        return StreamingHttpResponse(files.download(file), content_type="application/octet-stream", headers=headers)
+        entry = get_object_or_404(LanguageModel, pk=pk, file__isnull=False)
+        try:
+            export = Export(entry)
+        except stego.StegoError as error:
+            messages.error(request, str(error))
+            return _to_page(entry)
+        disposition = content_disposition_header(True, f"{entry.name}.safetensors")
+        headers = {"Content-Disposition": disposition, "Content-Length": export.size}
+        return StreamingHttpResponse(export.chunks(), content_type="application/octet-stream", headers=headers)
 
     @method_decorator(require_POST)
     def act(self, request: HttpRequest, pk: int, action: str) -> HttpResponse:

@@ -4,6 +4,7 @@ import pytest
 from django.contrib.auth.models import User
 
 from stegoweb.accounts import tokens
+from stegoweb.catalog.models import LanguageModel
 from stegoweb.jobs.models import Job
 from tests.site.accounts.steps import sign_in, signed_in
 
@@ -47,10 +48,11 @@ def test_a_new_role_disturbs_nothing(root, person):
 
 def test_training_outlives_the_admin_who_started_it(root, person):
     ada = person("ada", is_staff=True)
-    Job.objects.create(user=ada.user, kind="work", queue="training", state="running")
+    entry = LanguageModel.objects.get(name="smollm2-360m")
+    ada.post(f"/admin/catalog/languagemodel/{entry.pk}/do/install/")
     edit(root, ada.user)
     root.post(f"/admin/auth/user/{ada.user.pk}/delete/", {"post": "yes"})
-    assert list(Job.objects.values_list("user", "state")) == [(None, "running")]
+    assert list(Job.objects.values_list("user", "state")) == [(None, "queued")]
     assert root.get(f"/admin/training/{Job.objects.get().pk}/").status_code == 200
 
 

@@ -39,6 +39,14 @@ def test_the_manuals_examples(shell, tmp_path):
     assert (tmp_path / "copy.bin").read_bytes() == bytes(range(100))
 
 
+def test_the_manuals_sealed_round_trip(site, token, monkeypatch, capsys):
+    (program,) = re.findall(r"```python\n(.*?)```", MANUAL.read_text(), re.DOTALL)
+    for name, value in {"SITE": site.url, "TOKEN": token, "no_proxy": "127.0.0.1"}.items():
+        monkeypatch.setenv(name, value)
+    exec(program, {})
+    assert capsys.readouterr().out == "Meet at nine.\n"
+
+
 def test_the_docs_page_works_from_our_own_files(site, token, shell, new_page):
     page, requests = new_page(), []
     page.on("request", lambda request: requests.append(request.url))

@@ -4,7 +4,6 @@ import json
 import pytest
 from django.test import Client
 
-from stegoweb.accounts import tokens
 from stegoweb.api import endpoints
 from stegoweb.api.urls import api
 from stegoweb.catalog.models import LanguageModel
@@ -12,44 +11,6 @@ from stegoweb.jobs.models import Job
 
 ORDER = {"secret": "Meet at nine.", "passphrase": "plum river stone", "candidates": 4}
 ON_A_JOB = [("get", ""), ("post", "/cancel"), ("delete", "/secret"), ("delete", "")]
-
-
-class Caller(Client):
-    def send(self, path, body):
-        return self.post(f"/api/{path}", body, content_type="application/json")
-
-    def start(self, path, **fields):
-        response = self.send(path, {"passphrase": "plum river stone", **fields})
-        assert response.status_code == 202, response.json()
-        return f"/api/jobs/{response.json()['id']}"
-
-
-@pytest.fixture
-def caller(person):
-    def make(name, **fields):
-        user = person(name, **fields).user
-        client = Caller(
-            enforce_csrf_checks=True, headers={"Authorization": f"Bearer {tokens.create(user=user, name='t')}"}
-        )
-        client.user = user
-        return client
-
-    return make
-
-
-@pytest.fixture
-def ada(caller):
-    return caller("ada")
-
-
-@pytest.fixture
-def result(ada, run_jobs):
-    def run(path, **fields):
-        job = ada.start(path, **fields)
-        run_jobs()
-        return ada.get(job).json()
-
-    return run
 
 
 @pytest.mark.parametrize("options", [{"method": "clls"}, {"method": "stbs"}, {"method": "stbs", "optimal": True}])
@@ -71,13 +32,14 @@ def test_a_pretrained_model_that_an_admin_installed(person, finish, result):
     entry.refresh_from_db()
     assert entry.installed
     hidden = result("hide", secret="At nine.", method="llm", topic="a note about the garden")
-    assert result("reveal", text=hidden["text"], topic="A note about the garden")["secret"] == "At nine."
+    assert result("reveal", text=hidden["text"])["secret"] == "At nine."
 
 
 def test_a_failure_says_why(result):
     failed = result("reveal", text=result("hide", **ORDER)["text"], passphrase="another")
-    assert (failed["state"], failed["secret"]) == ("failed", None)
+    assert (failed["state"], failed["secret"], failed["error_code"]) == ("failed", None, "wrong_key")
     assert "passphrase" in failed["error"]
+    assert failed["error"] != Job.objects.get(pk=failed["id"]).error  # The row has only a summary in the clear.
 
 
 def test_a_revealed_secret_is_not_in_the_history_and_can_be_wiped(ada, result):
@@ -106,13 +68,50 @@ def test_anothers_job_is_not_found(ada, caller):
     assert ada.get(job).json()["state"] == "queued"
 
 
+def test_a_file_comes_back_with_its_name(result):
+    hidden = result("hide", secret_base64="AP8=", file_name="Straße 5.key")
+    revealed = result("reveal", text=hidden["text"])
+    assert (revealed["secret_base64"], revealed["file_name"]) == ("AP8=", "Straße 5.key")
+
+
+def test_a_thread_gives_every_secret_and_names_the_one_that_is_meant(result):
+    old, new = (result("hide", secret=secret)["text"] for secret in ("At nine.", "Make it ten."))
+    reply = result("reveal", text=f"{new}\n\nOn Monday, Sam wrote:\n> {old}")
+    assert [(each["secret"], each["quoted"]) for each in reply["secrets"]] == [
+        ("Make it ten.", False),
+        ("At nine.", True),
+    ]
+    assert (reply["secret"], reply["secrets"][0]["model"]) == ("Make it ten.", "everyday")
+    both = result("reveal", text=f"{old}\n\n{new}")
+    assert (both["secret"], [each["secret"] for each in both["secrets"]]) == (None, ["At nine.", "Make it ten."])
+
+
+def test_a_reply_in_parts_is_rewritten_and_still_reveals(ada, caller, result, run_jobs):
+    hidden = result("hide", secret="Meet at nine, by the old mill.", reply_to="Free on Saturday?", part_length=100)
+    assert len(hidden["parts"]) > 1 and max(map(len, hidden["parts"])) <= 100
+
+    def edit(action, **fields):
+        started = ada.send(f"jobs/{hidden['id']}/{action}", {"revision": 0, "index": 1, **fields})
+        run_jobs()
+        return ada.get(f"/api/jobs/{started.json()['id']}").json() if started.status_code == 202 else started
+
+    assert caller("bob").send(f"jobs/{hidden['id']}/rewrite", {"revision": 0, "index": 0}).status_code == 404
+    assert hidden["sentences"][1] not in edit("alternatives")["alternatives"]
+    rewritten = edit("rewrite", sentence="Room 12 is free.")
+    assert (rewritten["revision"], rewritten["sentences"][:2]) == (1, [hidden["sentences"][0], "Room 12 is free."])
+    assert [job["text"] for job in ada.get("/api/history").json()["jobs"]] == [rewritten["text"]]
+    stale = edit("rewrite")
+    assert (stale.status_code, stale.json()["code"]) == (409, "cover_changed")
+    assert result("reveal", text="\n".join(rewritten["parts"]))["secret"] == "Meet at nine, by the old mill."
+
+
 def test_every_endpoint_wants_a_live_token(ada, person):
     job_id = ada.start("hide", **ORDER).split("/")[-1]
     ada.user.is_active = False
     ada.user.save()
     strangers = [person(), person("bob"), Client(headers={"Authorization": "Bearer stego_é"}), ada]
     paths = api.get_openapi_schema()["paths"]
-    assert len(paths) == 7
+    assert len(paths) == 12
     for path, verbs in paths.items():
         statuses = {each.generic(verb, path.format(job_id=job_id)).status_code for each in strangers for verb in verbs}
         assert statuses == {401}, path
@@ -130,8 +129,8 @@ def test_history_pages_and_filters(ada):
 
 
 def test_models(ada):
-    models = {model["method"]: model for model in ada.get("/api/models").json()}
-    assert [model["name"] for model in models.values()] == ["gutenberg", "smollm2-135m", "reviews"]
+    models = {model["method"]: model for model in ada.get("/api/models").json() if model["is_default"]}
+    assert [model["name"] for model in models.values()] == ["everyday", "smollm2-135m", "everyday-stbs"]
     assert models["stbs"]["pools"] == ["Standard"]
 
 
@@ -145,6 +144,12 @@ def test_models(ada):
         ({"secret_base64": "eA=="}, "secret"),
         ({"secret": None, "secret_base64": "é!"}, "secret_base64"),
         ({"passphrase": ["plum river stone"]}, "passphrase"),
+        ({"passphrase": "password"}, "passphrase"),
+        ({"file_name": "note.txt"}, "file_name"),
+        ({"secret": None, "secret_base64": "eA==", "file_name": "../note.txt"}, "secret"),
+        ({"secret": None, "secret_base64": "eA==", "file_name": ""}, "secret"),
+        ({"part_length": 5}, "part_length"),
+        ({"reply_to": "x" * 5_001}, "reply_to"),
         ({"pass_phrase": "plum river stone"}, "pass_phrase"),
         ({"method": "rot13"}, "method"),
         ({"model": "nothing\0"}, "model"),
@@ -158,6 +163,7 @@ def test_models(ada):
 def test_bad_input_is_refused_without_being_echoed(ada, change, field):
     response = ada.send("hide", ORDER | change)
     assert (response.status_code, response.json()["field"]) == (400, field)
+    assert response.json()["code"] in ("invalid_input", "over_limit", "empty", "weak_passphrase")
     assert "plum river" not in response.text and "Meet at" not in response.text
     assert not Job.objects.exists()
 
@@ -189,7 +195,15 @@ def test_a_field_that_is_given_twice(ada):
 
 def test_every_endpoint_refuses_an_unknown_parameter_and_does_nothing(ada):
     job_id = ada.start("hide", **ORDER).split("/")[-1]
-    bodies = {"/api/hide": ORDER, "/api/reveal": {"text": "Some text.", "passphrase": "plum river stone"}}
+    bodies = {
+        "/api/hide": ORDER,
+        "/api/reveal": {"text": "Some text.", "passphrase": "plum river stone"},
+        "/api/sealed/write": {"payload_base64": "A" * 40},
+        "/api/sealed/find": {"text": "Some text."},
+        "/api/jobs/{job_id}/verdict": {"question": "1", "size": 0, "opened": False},
+        "/api/jobs/{job_id}/alternatives": {"revision": 0, "index": 0},
+        "/api/jobs/{job_id}/rewrite": {"revision": 0, "index": 0},
+    }
     for path, verbs in api.get_openapi_schema()["paths"].items():
         for verb in verbs:
             url = path.format(job_id=job_id) + "?stat=failed"
