@@ -6,6 +6,7 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/", include("stegoweb.api.urls")),
     path("contacts/", include("stegoweb.contacts.urls")),
+    path("conversation/", include("stegoweb.conversation.urls")),
     path("history/", include("stegoweb.history.urls")),
     path("", include("stegoweb.pages.urls")),
 ]
