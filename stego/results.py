@@ -68,6 +68,8 @@ class Revealed:
     cover: str = field(default="", repr=False)  # the text that held it
     quoted: bool = False  # that text stood under reply marks
     is_mine: bool | None = None  # with a contact: whether you wrote it, or they did
+    # The slips that had to be undone: words as they were received, and as they were read.
+    mended: tuple[tuple[str, str], ...] = field(default=(), repr=False)
 
 
 class Secrets(list[Revealed]):

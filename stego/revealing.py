@@ -116,7 +116,9 @@ def _models(given: Models, expected: str | None, method: str | None) -> Iterator
 
 def _revealed(message: Message, reading: Reading, seconds: float) -> Revealed:
     model = reading.model
-    return Revealed(message.secret, model.method, model.id, seconds, reading.cover, reading.quoted, message.is_mine)
+    return Revealed(
+        message.secret, model.method, model.id, seconds, reading.cover, reading.quoted, message.is_mine, reading.mended
+    )
 
 
 def _unknown_text(expected: str | None, tried: list[Model]) -> StegoError:

@@ -11,7 +11,7 @@ from stego import arguments, hiding, revealing, sealing
 from stego.backends import devices
 from stego.errors import InputError, RevealError
 from stego.finding.agenda import Reading
-from stego.finding.v2.walking import PayloadReading
+from stego.finding.v2.search import PayloadReading
 from stego.formats.v2 import envelope
 from stego.keys import Key, as_key
 from stego.options import Options

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from stego.finding.agenda import Reading
 from stego.finding.v1.base import KeyedReading
-from stego.finding.v2.walking import PayloadReading
+from stego.finding.v2.search import PayloadReading
 from stego.formats.v1 import envelope as envelope_1
 from stego.formats.v2 import compression, envelope
 from stego.keys import Key, Passphrase

@@ -33,6 +33,7 @@ class Reading:
     layout: Layout
     head: bytes  # the first bytes, which hold the salt
     spans: list[Span] = field(default_factory=list)
+    mended: tuple[tuple[str, str], ...] = ()  # words as they were received, and as they were read
 
     @property
     def cover(self) -> str:

@@ -12,7 +12,8 @@ from stego.finding.v1.base import Clues
 from stego.finding.v1.clls import CllsSearch
 from stego.finding.v1.llm import LlmSearch
 from stego.finding.v1.stbs import StbsSearch
-from stego.finding.v2 import explaining, walking
+from stego.finding.v2 import explaining
+from stego.finding.v2 import search as v2
 from stego.finding.v2.tree import Tree
 from stego.formats import serials
 from stego.methods.base import Model
@@ -26,7 +27,7 @@ class Finder:
     def __init__(self, text: str, clues: Clues, derivation_seconds: float, report: Reporter) -> None:
         self._paste, self._given, self._report = Paste(text, derivation_seconds), clues, report
         self._agenda = agenda.Agenda(self._paste.effort)
-        self._searches: list[walking.Search] = []
+        self._searches: list[v2.Search] = []
         self._old_searches: list[v1.Search] = []
 
     def readings(self, models: Iterator[Model]) -> Iterator[Reading]:
@@ -63,7 +64,7 @@ class Finder:
             return
         clues = self._given._replace(serials=self._serials if model.info.has_serial else [])
         tree = Tree(model, clues.device, self._report)
-        self._searches.append(walking.Search(self._paste, tree, clues.serials))
+        self._searches.append(v2.Search(self._paste, tree, clues.serials))
         yield Later(0.0, self._searches[-1].start(), self._searches[-1])
         if model.file.format == 1:
             self._old_searches.append(FORMAT_1_SEARCHES[model.method](self._paste, model, clues, self._report))

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from stego.backends import devices
 from stego.finding import agenda
 from stego.finding.paste import Paste
+from stego.finding.v2.search import PayloadReading, Search
 from stego.finding.v2.tree import Tree
-from stego.finding.v2.walking import PayloadReading, Search
 from stego.formats import serials
 from stego.formats.v2.envelope import HEAD_BYTES
 from stego.methods.base import Model
@@ -24,7 +24,7 @@ def would_be_found(model: Model, texts: Iterable[str], serial: str | None, paylo
 
 def _is_found(paste: Paste, tree: Tree, serials: list[bytes], payload: bytes) -> bool:
     heads = set()
-    for reading in agenda.Agenda(paste.effort).run(Search(paste, tree, serials).start()):
+    for reading in agenda.Agenda(paste.effort).run(Search(paste, tree, serials, may_mend=False).start()):
         assert isinstance(reading, PayloadReading)
         if reading.payload.startswith(payload):
             return True

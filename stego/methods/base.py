@@ -1,5 +1,6 @@
 """What writing and finding ask of a method: to write one sentence from a stream of bits, and to read one back."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,7 @@ from stego.store.file import ModelFile, invalid
 
 Context = Any  # what a model remembers of the sentences so far; it is never changed, so covers can branch
 
+MISFIT_BITS = 20.0  # what a symbol is taken to cost that its table does not allow
 SAMPLE_SENTENCES = 3
 SAMPLE_TRIES = 40
 
@@ -81,6 +83,19 @@ class Engine(ABC):
     def read(self, context: Context, spelling: str, codings: Sequence[Coding]) -> Scored:
         """Any sentence can be read as context, whether or not the model could have written it."""
 
+    def gains(self, context: Context, spelling: str, others: Sequence[str]) -> tuple[list[float], int]:
+        """About how many bits each of these near spellings saves, and the characters that had to be read to tell.
+
+        It is minus infinity for one that the model would not write. This only ranks mends, so it may be rough.
+        """
+
+        def cost(sentence: str) -> float:
+            shares = self.read(context, sentence, [Coding()]).shares.get(Coding())
+            return math.inf if shares is None else coder.information(shares)
+
+        own = min(cost(spelling), MISFIT_BITS * len(spelling))
+        return [own - cost(other) for other in others], sum(map(len, others))
+
     def ends_message(self, context: Context) -> bool:
         """Whether the sentence that led to this context was the last of its message."""
         return False
@@ -99,6 +114,7 @@ class Model(ABC):
 
     method: ClassVar[str]
     variant_bits: ClassVar[int]  # part of format 2
+    reads_case: ClassVar[bool] = False  # whether capitals carry bits
     search_characters: int  # that a reveal may read in vain, in about a second
 
     def __init__(self, file: ModelFile) -> None:

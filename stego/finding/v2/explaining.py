@@ -4,7 +4,7 @@ from stego.errors import RevealError
 from stego.finding import diagnosis
 from stego.finding.agenda import CONVINCING_BITS
 from stego.finding.diagnosis import Finding, Rank
-from stego.finding.v2.walking import Ending, Search
+from stego.finding.v2.search import Ending, Search
 
 # A person's sentences seldom add up to this much, however many of them a paste has.
 CERTAIN_BITS = 1.5 * CONVINCING_BITS

@@ -23,8 +23,8 @@ class Step:
 class Tree:
     def __init__(self, model: Model, device: str, report: Reporter) -> None:
         self.model, self._report = model, report
-        self._engine = model.engine(device)
-        self.root = Step({}, {}, self._engine.fresh)
+        self.engine = model.engine(device)
+        self.root = Step({}, {}, self.engine.fresh)
         counts = range(1, model.info.most_bits + 1)
         self.codings = [Coding(), *map(Coding, counts)]
         self.optimal_codings = [Coding(count, True) for count in reversed(counts) if "optimal" in model.info.options]
@@ -35,7 +35,7 @@ class Tree:
             if budget and not budget.spend(len(spelling)):
                 return None
             self._report("Reading the text")
-            scored = self._engine.read(before.context, spelling, self.codings + self.optimal_codings)
+            scored = self.engine.read(before.context, spelling, self.codings + self.optimal_codings)
             before.following[spelling] = _step(scored)
         return before.following[spelling]
 

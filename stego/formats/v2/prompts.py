@@ -18,13 +18,14 @@ To a friend"""
 HEADING_END = ":"  # apart from the prompt, so that a topic can go before it
 
 # In 256ths of a nat.
-MARGIN = 896
+MARGIN = 880
 REPETITION_PENALTY = 128
-INVERSE_TEMPERATURE = 256
+BREVITY_PENALTY = 56  # each sentence costs four bits, so short ones make a cover longer
+INVERSE_TEMPERATURE = 204
 # A smaller model is less sure of itself, and carries as much at a lower temperature. By the model's id.
-INVERSE_TEMPERATURES = {"5a40dac7ff50438a242e757bf109810c": 290, "52adb215ef92f847abe1793f2c14ad76": 272}
+INVERSE_TEMPERATURES = {"5a40dac7ff50438a242e757bf109810c": 244, "52adb215ef92f847abe1793f2c14ad76": 224}
 
 # Every model drifts after three or four sentences, so the context starts afresh once a message is this long.
-MESSAGE_CHARACTERS = 200
+MESSAGE_CHARACTERS = 170
 MESSAGE_TOKENS = 200
 SENTENCE_TOKENS = 120  # a longer sentence is cut to this, and carries nothing

@@ -1,6 +1,9 @@
 """Writing and reading CLLS sentences, a character at a time. The sentences of one call grow together."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Sequence, Set
+from functools import cache
+from os.path import commonprefix
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +12,14 @@ from stego.backends import devices
 from stego.backends.ops import kernel
 from stego.formats import coder
 from stego.formats.v2.bits import STREAM_BYTES
-from stego.formats.v2.text import LONGEST_SENTENCE
+from stego.formats.v2.text import LONGEST_SENTENCE, PAUSES
 from stego.methods import evidence
-from stego.methods.base import Coding, Engine, Lane, Scored, Written
+from stego.methods.base import MISFIT_BITS, Coding, Engine, Lane, Scored, Written
 from stego.methods.clls import grammar, lstm
 from stego.methods.clls.telltales import Telltales
 
 GROUP = 12  # lanes that a thread takes at most; their sums stay in the first-level cache
+AFTERMATH = 7  # characters after a change, whose cost shows whether it was a slip
 TELLTALE_WEIGHT = 3.0  # bits of waste that are worth one nat of suspicion
 
 
@@ -58,7 +62,10 @@ class Runner:
 
 
 class CllsEngine(Engine):
-    def __init__(self, runner: Runner, alphabet: grammar.Alphabet, moves: np.ndarray, telltales: Telltales) -> None:
+    def __init__(
+        self, runner: Runner, alphabet: grammar.Alphabet, words: Set[str], moves: np.ndarray, telltales: Telltales
+    ) -> None:
+        self._words = words
         self._runner, self._alphabet, self._moves, self._telltales = runner, alphabet, moves, telltales
         blank = lstm.blank_state(runner.net, 1)
         self.fresh = Memory(blank.hidden[0], blank.cells[0], "\n")
@@ -84,6 +91,41 @@ class CllsEngine(Engine):
             return Scored({}, 0.0, after)
         tables, human_bits = tables_for(logits, self._moves[states], symbols, self._runner.net.exp)
         return Scored.of({coding: shares_in(tables, symbols, coding.bits) for coding in codings}, human_bits, after)
+
+    def gains(self, context: Memory, spelling: str, others: Sequence[str]) -> tuple[list[float], int]:
+        """Only the changed words and the few characters after them are read again."""
+        text = spelling.casefold()
+        state, before = self._state([context]), []  # the LSTM's state just before each character is predicted
+        self._runner.read(state, self._inputs(context.pending[:-1]))
+        for character in context.pending[-1] + text:
+            before.append((state.hidden.copy(), state.cells.copy()))
+            self._runner.read(state, self._inputs(character))
+        lead = context.pending[-1] + text  # so that lead[at] is the character before text[at]
+        read = len(text)
+
+        @cache
+        def cost(start: int, phrase: str) -> float:
+            nonlocal read
+            read += len(phrase)
+            state.hidden[:], state.cells[:] = before[start]
+            symbols = self._inputs(lead[start] + phrase)
+            strangers = len(phrase) + 1 - len(symbols)
+            return _free_bits(self._runner.read(state, symbols[:-1]), symbols[1:]) + MISFIT_BITS * strangers
+
+        unknown, gains = self._unknown_words(text), []
+        for other in map(str.casefold, others):
+            start = len(commonprefix([text, other]))
+            kept = max(0, len(commonprefix([text[start:][::-1], other[start:][::-1]])) - AFTERMATH)
+            if self._unknown_words(other) > max(0, unknown - 1):
+                gains.append(-math.inf)
+            else:
+                gains.append(
+                    cost(start, text[start : len(text) - kept]) - cost(start, other[start : len(other) - kept])
+                )
+        return gains, read
+
+    def _unknown_words(self, folded: str) -> int:
+        return sum(word.rstrip(PAUSES) not in self._words for word in folded[:-1].split(" "))
 
     def _inputs(self, given: str) -> np.ndarray:
         """The LSTM does not see characters that are outside its alphabet."""
@@ -160,6 +202,15 @@ def extend(
             _swap(state.cells, row, writing)
             batch.order[row], batch.order[writing] = batch.order[writing], lane
     return writing
+
+
+@kernel
+def _free_bits(logits: np.ndarray, symbols: np.ndarray) -> float:
+    """What the symbols cost with any character allowed, as a misspelt word needs."""
+    nats = 0.0
+    for at, symbol in enumerate(symbols):
+        nats += np.log(np.exp((logits[at] - logits[at, symbol]) / lstm.LOGIT_UNIT).sum())
+    return nats / np.log(2)
 
 
 @kernel

@@ -52,7 +52,7 @@ class CllsModel(Model):
     def engine(self, device: str) -> CllsEngine:
         if device not in self._runners:
             self._runners[device] = self._runner(device)
-        return CllsEngine(self._runners[device], self.alphabet, self.moves, self.telltales)
+        return CllsEngine(self._runners[device], self.alphabet, self._known, self.moves, self.telltales)
 
     def _runner(self, device: str) -> Runner:
         if device == devices.CPU:

@@ -1,5 +1,6 @@
 """Writing and reading LLM sentences, a token at a time."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -10,13 +11,15 @@ from stego.formats.v2 import prompts
 from stego.formats.v2.bits import STREAM_BYTES
 from stego.formats.v2.text import LONGEST_SENTENCE
 from stego.methods import evidence
-from stego.methods.base import Coding, Engine, Lane, Scored, Written
+from stego.methods.base import MISFIT_BITS, Coding, Engine, Lane, Scored, Written
 from stego.methods.llm import answers
-from stego.methods.llm.predictor import Predictor
-from stego.methods.llm.prose import Prose, Sampling, TokenKind, TokenRules
+from stego.methods.llm.predictor import Predictor, shared_length
+from stego.methods.llm.prose import Prose, Sampling, Table, TokenKind, TokenRules
 from stego.randomness import rng
 
 FIRST_TOKENS = 12  # enough to drop most sentences that the model did not write
+AFTERMATH = 2  # tokens after a change, whose cost shows whether it was a slip
+TOKEN_BITS, TAIL_BITS = 3.0, 4.0
 TOKEN_EVIDENCE = 0.4  # for each token that is in its table at all, which a person's often is not
 
 
@@ -45,6 +48,29 @@ class LlmEngine(Engine):
             return Scored({}, 0.0, _after(context, kept, spelling))
         shares, human_bits = self._shares(context, tokens)
         return Scored.of({Coding(): shares}, human_bits, _after(context, tokens, spelling))
+
+    def gains(self, context: MessageSoFar, spelling: str, others: Sequence[str]) -> tuple[list[float], int]:
+        """One pass gives the table at each place, and a near spelling is judged by the first token that it changes."""
+        tokens = self._encode(spelling)[: prompts.SENTENCE_TOKENS]
+        prose, tables = Prose(self._rules, self._sampling, context.tokens), []
+        rows = self._predictor.logits(self._prompt, [*self._heading, *context.tokens, *tokens[:-1]], len(tokens))
+        for token, logits in zip(tokens, rows, strict=True):
+            tables.append(prose.table(logits, prose.allowed()))
+            prose.add(token)
+        costs = [min(_bits(table, token), MISFIT_BITS) for table, token in zip(tables, tokens, strict=True)]
+        misfit = next((at for at, cost in enumerate(costs) if cost == MISFIT_BITS), None)
+
+        def gain(other: list[int]) -> float:
+            start = shared_length(tokens, other)
+            kept = shared_length(tokens[start:][::-1], other[start:][::-1])
+            end, new = len(tokens) - kept, len(other) - kept - start
+            if start == len(tables) or (misfit is not None and not start <= misfit <= end + AFTERMATH):
+                return -math.inf
+            # The tokens after the first are not read, and are taken to cost what tokens usually do.
+            own = sum(costs[start : end + AFTERMATH])
+            return own - _bits(tables[start], other[start]) - TOKEN_BITS * (new + AFTERMATH - 1) - TAIL_BITS * (new > 1)
+
+        return [gain(self._encode(other)) for other in others], len(spelling)
 
     def ends_message(self, context: MessageSoFar) -> bool:
         return context == self.fresh
@@ -121,6 +147,11 @@ class LlmEngine(Engine):
 
     def _decode(self, tokens: list[int]) -> str:
         return self._rules.tokeniser.decode(tokens).decode(errors="replace").lstrip()
+
+
+def _bits(table: Table, token: int) -> float:
+    low, high, whole = table.share(token)
+    return math.log2(whole / (high - low)) if high > low else math.inf
 
 
 def _after(context: MessageSoFar, tokens: list[int], spelling: str) -> MessageSoFar:

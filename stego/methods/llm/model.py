@@ -22,6 +22,7 @@ _SENTENCE = re.compile(rf"(?=[A-Z]){_WORD}(?:,? {_WORD}){{3,}}[.!?]")
 class LlmModel(Model):
     method = "llm"
     variant_bits = 2
+    reads_case = True
 
     def __init__(self, file: ModelFile) -> None:
         super().__init__(file)
@@ -29,7 +30,9 @@ class LlmModel(Model):
         self.tokeniser = Tokeniser(file, self.transformer.vocabulary)
         self.rules = TokenRules(file, self.tokeniser)
         inverse_temperature = prompts.INVERSE_TEMPERATURES.get(self.id, prompts.INVERSE_TEMPERATURE)
-        self.sampling = Sampling(prompts.MARGIN, inverse_temperature, prompts.REPETITION_PENALTY)
+        self.sampling = Sampling(
+            prompts.MARGIN, inverse_temperature, prompts.REPETITION_PENALTY, prompts.BREVITY_PENALTY
+        )
         self.search_characters = min(20_000, max(FEWEST_SEARCHED, int(SEARCH_WORK / self.size)))
         self._prompts = PromptCache(file, self.transformer)
 

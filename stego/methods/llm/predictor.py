@@ -45,6 +45,12 @@ class PromptCache:
         return snapshot
 
 
+def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
+    """Of the beginning that they have in common."""
+    differences = (at for at, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
+    return next(differences, min(len(first), len(second)))
+
+
 class Predictor:
     """One key-value cache. Each call keeps as much of it as the new sequence shares with the last."""
 
@@ -59,9 +65,6 @@ class Predictor:
             self._prompts.fill(self._run, prompt)
             self._fed = list(prompt)
         sequence = [*prompt, *tokens]
-        shared = next(
-            (at for at, (a, b) in enumerate(zip(self._fed, sequence, strict=False)) if a != b), len(self._fed)
-        )
-        self._run.length = min(shared, len(sequence) - wanted)
+        self._run.length = min(shared_length(self._fed, sequence), len(sequence) - wanted)
         self._fed = sequence
         return self._run.feed(sequence[self._run.length :], wanted)

@@ -19,6 +19,7 @@ NAT = int(transformer.STEPS)
 BARRED = 1 << 26  # both are far more than any difference of logits
 AVOIDED = 1 << 23
 SHORTEST_SENTENCE = 4  # words
+USUAL_SENTENCE = 11
 LONG_SENTENCE = 24  # from here on, each word makes a stop likelier
 LONGEST_SENTENCE = 60
 LONGEST_WORD = 4  # tokens
@@ -57,6 +58,7 @@ class Sampling(NamedTuple):
     margin: int  # below the best score, past which a token is left out
     inverse_temperature: int
     repetition_penalty: int
+    brevity_penalty: int = 0  # on a stop, for each word by which the sentence falls short of USUAL_SENTENCE
 
 
 class TokenRules:
@@ -142,6 +144,7 @@ class Prose:
         rules, pieces = self._rules, self._rules.tokeniser.pieces
         scores = logits - rules.bars(allowed - {TokenKind.TAIL})
         scores[rules.stops] += max(0, self._sentence_words - LONG_SENTENCE) * (NAT // 4)
+        scores[rules.stops] -= max(0, USUAL_SENTENCE - self._sentence_words) * self._sampling.brevity_penalty
         recent = {token for token in self.tokens[-RECENT:] if len(pieces[token]) >= LONG_WORD}
         scores[[token for token in recent if rules.kinds[token] == TokenKind.SMALL]] -= (
             self._sampling.repetition_penalty

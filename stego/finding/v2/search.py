@@ -1,0 +1,186 @@
+"""One model's search of one paste: screen it, walk from each likely begin, and offer what the walks gather."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
+from stego.finding.layouts import Layout
+from stego.finding.paste import Paste
+from stego.finding.v2.screening import Screen, Sighting
+from stego.finding.v2.tree import Tree
+from stego.finding.v2.walking import Walk, Walker
+from stego.formats.v2.bits import SERIAL_BYTES
+from stego.formats.v2.envelope import HEAD_BYTES
+from stego.formats.v2.text import Sentence
+from stego.methods.base import Coding
+
+NEAR_PARAGRAPHS = 4
+CONTINUATION_DOUBT = 3.0  # that a cover begins where another seems to go on
+KEYED_PRIORITY = 9.0  # a walk that the key has vouched for costs no derivation, and goes before the others
+TRUSTED_DOUBT = 1.5  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
+
+
+@dataclass
+class PayloadReading(Reading):
+    payload: bytes = b""
+    # The key's holder sets this to the payload's whole size, as far as they can tell, if the check byte fits their key.
+    size: int = 0
+
+
+class Ending(NamedTuple):
+    """How a walk ended that had the right key and gave no secret."""
+
+    is_short: bool
+    is_cut: bool  # in mid-sentence
+    misfit: Sentence | None
+
+
+class Search:
+    def __init__(self, paste: Paste, tree: Tree, serials: list[bytes], may_mend: bool = True) -> None:
+        self._paste, self._tree, self._may_mend = paste, tree, may_mend
+        self.model = tree.model
+        self.serials = serials if self.model.info.has_serial else [b""]
+        self._screen, self._walker = Screen(paste, tree), Walker(paste, tree)
+        self._sizes: dict[bytes, int] = {}  # the largest that the key has given, by head
+        self._heads: dict[tuple[Layout, int], bytes] = {}  # that the key has vouched for, by begin
+        self._begun: set[tuple[Layout, int, Coding, bytes]] = set()
+        self._sightings: list[Sighting] = []
+        self._endings: list[tuple[Walk, Ending]] = []
+
+    def start(self) -> Task:
+        for layout, doubt in self._paste.layouts(self.model.knows):
+            yield Later(doubt, self._screen_layout(layout, doubt))
+
+    def strongest_evidence(self) -> float:
+        """In bits, that the unclaimed text holds a cover of this model's at all."""
+        unclaimed = (seen for seen in self._sightings if not self._paste.is_claimed(seen.layout, seen.offset))
+        strongest = max(unclaimed, key=lambda seen: seen.strength, default=None)
+        return self._screen.weigh(strongest) if strongest and strongest.strength > CONVINCING_BITS / 2 else 0.0
+
+    def first_ending(self) -> Ending | None:
+        """Of the likeliest walk through unclaimed text that had the right key."""
+        unclaimed = (pair for pair in self._endings if not self._paste.is_claimed(pair[0].layout, pair[0].begin))
+        return next((ending for _, ending in unclaimed), None)
+
+    def _screen_layout(self, layout: Layout, doubt: float) -> Task:
+        if self._paste.has_room():
+            for paragraph in self._screen.paragraphs(layout):
+                yield Later(doubt + 1.0, self._screen_from(layout, paragraph, 0, doubt))
+
+    def _screen_from(self, layout: Layout, paragraph: int, sentence: int, doubt: float) -> Task:
+        sighting = self._screen.look(layout, paragraph, sentence)
+        if sighting is None:
+            return
+        doubt_of_start = doubt + self._screen.doubt(sighting) + CONTINUATION_DOUBT * self._continues_another(sighting)
+        self._sightings.append(sighting)
+        yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
+        weakness = shortfall(sighting.strength)
+        for offset, begin_doubt in sighting.begins():
+            for walk in self._walks(sighting, offset, doubt_of_start + begin_doubt):
+                yield Later(walk.doubt + weakness / 2, self._begin(walk))
+
+    def _continues_another(self, sighting: Sighting) -> bool:
+        """Whether the same person wrote what looks like an unopened cover just before."""
+        speaker = sighting.layout.paragraphs[sighting.paragraph].speaker
+        return any(
+            seen.layout is sighting.layout
+            and 0 <= sighting.paragraph - seen.paragraph <= NEAR_PARAGRAPHS
+            and seen.layout.paragraphs[seen.paragraph].speaker == speaker
+            and (seen.paragraph == sighting.paragraph or seen.layout.may_be_parts(seen.paragraph, sighting.paragraph))
+            and not self._paste.is_claimed(seen.layout, seen.offset)
+            for seen in self._sightings[-NEAR_PARAGRAPHS:]
+        )
+
+    def _walks(self, sighting: Sighting, offset: int, doubt: float) -> list[Walk]:
+        layout, walks = sighting.layout, []
+        start = (layout.paragraph_at(offset), offset, self._tree.root, ((offset, offset),))
+        for number, serial in enumerate(self.serials):
+            is_optimal = len(serial) > SERIAL_BYTES
+            codings = [(coding, 0.0) for coding in self._tree.optimal_codings] if is_optimal else sighting.codings()
+            for coding, more in codings:
+                walks.append(Walk(layout, coding, serial, *start, doubt + more + number / 4, sighting.strength))
+        return walks
+
+    def _begin(self, walk: Walk) -> Task:
+        mark = (walk.layout, walk.offset, walk.coding, walk.serial)
+        if mark not in self._begun:
+            self._begun.add(mark)
+            yield from self._follow(walk)
+
+    def _follow(self, walk: Walk) -> Task:
+        """Until there are enough bytes to try the key on, or the text gives out."""
+        if self._is_done(walk):
+            return
+        while not walk.has(walk.wanted):
+            choices = self._walker.choices(walk)
+            if not choices:
+                yield from self._give_out(walk)
+                return
+            if self._may_mend and (doubt := self._walker.slip_doubt(walk)) is not None:
+                suspect = replace(walk, doubt=walk.doubt + doubt)
+                yield self._later(suspect, self._mend(suspect))
+            for other in choices[1:]:
+                yield self._later(other, self._follow(other))
+            if choices[0].doubt > walk.doubt:
+                yield self._later(choices[0], self._follow(choices[0]))
+                return
+            walk = choices[0]
+        yield self._later(walk, self._offer(walk))
+
+    def _mend(self, walk: Walk) -> Task:
+        if not self._is_done(walk):
+            for mended, spelling in self._walker.mends(walk):
+                yield self._later(mended, self._follow_mend(mended, spelling))
+
+    def _follow_mend(self, walk: Walk, spelling: str) -> Task:
+        if self._is_done(walk):
+            return
+        past, further = self._walker.through_mend(walk, spelling)
+        for mended, again in further:
+            mended = replace(mended, doubt=mended.doubt + 0.5)
+            yield self._later(mended, self._follow_mend(mended, again))
+        if past:
+            yield from self._follow(past)
+
+    def _offer(self, walk: Walk, is_last: bool = False) -> Task:
+        payload = walk.payload()
+        head = payload[:HEAD_BYTES]
+        # Once the key knows the first bytes from this begin, a mend that changes them is wrong.
+        is_refuted = walk.mended and self._heads.get((walk.layout, walk.begin), head) != head
+        if is_refuted or self._is_done(walk):
+            return
+        reading = PayloadReading(self.model, walk.layout, head, list(walk.spans), walk.mended, payload)
+        yield reading
+        if not reading.size or self._is_done(walk):
+            return
+        self._heads[walk.layout, walk.begin] = head
+        if not walk.mended and reading.size > self._sizes.get(head, 0):
+            self._walker.allow_for(reading.size - self._sizes.get(head, 0))
+            self._sizes[head] = reading.size
+        # What made the begin doubtful no longer counts for much.
+        walk = replace(walk, has_key=True, wanted=reading.size, doubt=walk.doubt if walk.has_key else walk.doubt / 3)
+        if is_last or walk.has(reading.size):
+            self._record(walk)
+        else:
+            yield from self._follow(walk)
+
+    def _give_out(self, walk: Walk) -> Task:
+        if walk.has_key:
+            yield from self._offer(walk, is_last=True)
+        elif walk.has(HEAD_BYTES) and walk.last:  # too short for a secret, but the key can tell that a part is missing
+            yield self._later(replace(walk, doubt=walk.doubt + 2.0), self._offer(walk, is_last=True))
+
+    def _record(self, walk: Walk) -> None:
+        if walk.doubt > TRUSTED_DOUBT or walk.mended or not walk.last:
+            return
+        unread = walk.layout.sentence_at(walk.last.end, walk.layout.paragraph_at(walk.last.start))
+        is_cut = any(sentence and not sentence.has_stop for sentence in (walk.last, unread))
+        self._endings.append((walk, Ending(not walk.has(walk.wanted), is_cut, walk.misfit)))
+
+    def _is_done(self, walk: Walk) -> bool:
+        return self._paste.is_claimed(walk.layout, walk.begin)
+
+    def _later(self, walk: Walk, task: Task) -> Later:
+        if walk.has_key or (walk.mended and (walk.layout, walk.begin) in self._heads):
+            return Later(walk.doubt - KEYED_PRIORITY, task)
+        return Later(walk.doubt + walk.weakness / 2, task)
