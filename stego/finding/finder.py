@@ -6,11 +6,13 @@ from functools import cached_property
 from stego.errors import RevealError, SerialNeededError
 from stego.finding import agenda, diagnosis
 from stego.finding.agenda import Later, Reading, Task
+from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
 from stego.finding.v1 import base as v1
 from stego.finding.v1.base import Clues
 from stego.finding.v1.clls import CllsSearch
 from stego.finding.v1.llm import LlmSearch
+from stego.finding.v1.respelling import respellings
 from stego.finding.v1.stbs import StbsSearch
 from stego.finding.v2 import explaining
 from stego.finding.v2 import search as v2
@@ -20,6 +22,7 @@ from stego.methods.base import Model
 from stego.progress import Reporter
 
 NEXT_MODEL_DOUBT = 1.75  # a model loads only when the earlier ones have no likely guess left
+RESPELLING_DOUBT = 2.5
 FORMAT_1_SEARCHES: dict[str, type[v1.Search]] = {"clls": CllsSearch, "stbs": StbsSearch, "llm": LlmSearch}
 
 
@@ -67,6 +70,17 @@ class Finder:
         self._searches.append(v2.Search(self._paste, tree, clues.serials))
         yield Later(0.0, self._searches[-1].start(), self._searches[-1])
         if model.file.format == 1:
-            self._old_searches.append(FORMAT_1_SEARCHES[model.method](self._paste, model, clues, self._report))
-            yield Later(0.5, self._old_searches[-1].start(), self._old_searches[-1])
+            old = self._old_search(model, clues, self._paste.layouts(model.knows))
+            self._old_searches.append(old)
+            yield Later(0.5, old.start(), old)
+            yield Later(RESPELLING_DOUBT, self._respell(model, clues), old)
         yield Later(NEXT_MODEL_DOUBT, self._try_next(models))
+
+    def _respell(self, model: Model, clues: Clues) -> Task:
+        if self._paste.has_room():
+            for layout, doubt in respellings(self._paste.layout, model.knows):
+                doubt += RESPELLING_DOUBT
+                yield Later(doubt, self._old_search(model, clues, [(layout, doubt)]).start())
+
+    def _old_search(self, model: Model, clues: Clues, layouts: list[tuple[Layout, float]]) -> v1.Search:
+        return FORMAT_1_SEARCHES[model.method](self._paste, layouts, model, clues, self._report)

@@ -29,6 +29,8 @@ class Paragraph(NamedTuple):
 
 
 class Layout:
+    mended: tuple[tuple[str, str], ...] = ()  # words that differ from the paste's: as received, and as here
+
     def __init__(self, paragraphs: list[list[Line]]) -> None:
         texts = ["\n".join(" ".join(text.tidy(line.text).split()) for line in lines) for lines in paragraphs]
         self.text = "\n".join(texts)
@@ -54,6 +56,22 @@ class Layout:
                 found[index].append(sentence)
                 offset, room = sentence.end, room - 1
         return found
+
+    def with_word(self, start: int, end: int, word: str) -> "Layout":
+        """A copy with this word in place of the text between two offsets."""
+        changed = self.paragraph_at(start)
+        texts = [self.text[paragraph.start : paragraph.end] for paragraph in self.paragraphs]
+        texts[changed] = (
+            self.text[self.paragraphs[changed].start : start] + word + self.text[end : self.paragraphs[changed].end]
+        )
+        layout = Layout(
+            [
+                [Line(line, old.speaker, old.quoted) for line in new.split("\n")]
+                for new, old in zip(texts, self.paragraphs, strict=True)
+            ]
+        )
+        layout.mended = ((self.text[start:end], word),)
+        return layout
 
     def after_label(self, paragraph: int) -> int:
         """The offset after an "Ana:" or a "10:15" that leads the paragraph, or else its start."""

@@ -20,6 +20,7 @@ from stego.methods.base import Model
 from stego.progress import Reporter
 
 MOST_BEGINS = 100
+MENDED_BEGINS = 3
 CLOSELY_READ_PARAGRAPHS = 300  # in later ones a cover is looked for only at the start of a sentence
 SHORTEST_COVER = 60  # characters
 LONGEST_TOKEN = 400
@@ -70,7 +71,12 @@ class Clues(NamedTuple):
 class Search(ABC):
     """One model's search of one paste."""
 
-    def __init__(self, paste: Paste, model: Model, clues: Clues, report: Reporter) -> None:
+    def __init__(
+        self, paste: Paste, layouts: list[tuple[Layout, float]], model: Model, clues: Clues, report: Reporter
+    ) -> None:
+        # Paragraphs hardly matter here, so of the layouts with one text only the likeliest is kept.
+        self.layouts = list({layout.text: (layout, doubt) for layout, doubt in reversed(layouts)}.values())
+        self.layouts.sort(key=lambda pair: pair[1])
         self.paste, self.model, self.clues, self._report = paste, model, clues, report
         self.budget = paste.effort.budget(model.search_characters, seconds=1.0)
 
@@ -114,17 +120,22 @@ class Search(ABC):
 
         head = payload.read(envelope.SMALLEST)
         if len(head) == envelope.SMALLEST and not self.paste.is_claimed(begin.layout, begin.offset):
-            yield KeyedReading(self.model, begin.layout, head[: envelope.SALT_BYTES], open=open_with)
+            yield KeyedReading(
+                self.model, begin.layout, head[: envelope.SALT_BYTES], mended=begin.layout.mended, open=open_with
+            )
 
     def likeliest_begins(self) -> list[Begin]:
         familiar = _opening_keys(self.model.starts)
-        layouts = {layout.text: (layout, doubt) for layout, doubt in reversed(self.paste.layouts(self.model.knows))}
         found = (
             (doubt + more, _opening_key(layout.text[offset : offset + 80]) in familiar, offset, layout)
-            for layout, doubt in layouts.values()
+            for layout, doubt in self.layouts
             for offset, more in _places(layout)
         )
-        best = heapq.nsmallest(MOST_BEGINS, found, key=lambda place: place[0] - FAMILIAR_BONUS * place[1])
+        best = heapq.nsmallest(
+            MENDED_BEGINS if self.layouts[0][0].mended else MOST_BEGINS,
+            found,
+            key=lambda place: place[0] - FAMILIAR_BONUS * place[1],
+        )
         return [Begin(layout, offset, doubt, is_familiar) for doubt, is_familiar, offset, layout in best]
 
 

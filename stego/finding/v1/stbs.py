@@ -54,7 +54,7 @@ class StbsSearch(Search):
 
     def start(self) -> Task:
         for number, serial in enumerate(self.clues.serials):
-            yield Later(1.25 + number / 4, self._offer(serial))
+            yield Later(1.25 + self.layouts[0][1] + number / 4, self._offer(serial))
 
     def diagnose(self) -> Finding | None:
         passage = Passage(self.model, self.paste.layout, _SYMBOLS, DIAGNOSED_CHARACTERS)
@@ -69,10 +69,9 @@ class StbsSearch(Search):
 
     @cached_property
     def _passages(self) -> list[Passage]:
-        layouts = {layout.text: layout for layout, _ in reversed(self.paste.layouts(self.model.knows))}
         return [
             Passage(self.model, layout, pattern, len(layout.text))
-            for layout in reversed(layouts.values())
+            for layout, _ in self.layouts
             for pattern in ((_SYMBOLS, _SYMBOLS_APART) if " -" in layout.text else (_SYMBOLS,))
         ]
 
@@ -94,7 +93,7 @@ class StbsSearch(Search):
                 self.charge(PLACE_COST + labels.symbols_used() // 20)
                 if content:
                     end = passage.spans[min(index + labels.symbols_used(), len(passage.spans) - 1)][1]
-                    reading.layout = passage.layout
+                    reading.layout, reading.mended = passage.layout, passage.layout.mended
                     reading.spans = [(passage.spans[max(0, index - 3)][0], sentence_end(passage.layout, end))]
                     return packing.unpack(*content, clls.rules(compressor).decompress)
         return None

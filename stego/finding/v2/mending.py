@@ -10,8 +10,8 @@ from stego.formats.v2.text import LONGEST_SENTENCE
 
 MOST_SLIPS = 2  # in one cover
 MOST_MENDS = 12  # that are tried for one sentence
-SLIP_BITS = 16.0  # what undoing a real slip usually saves
-BITS_PER_DOUBT = 3.0
+SLIP_BITS = 4.0  # what undoing a real slip usually saves, beyond the bits of the slip itself
+BITS_PER_DOUBT = 2.0
 
 
 class Mender:
@@ -40,7 +40,8 @@ class Mender:
             mends = [mend for key, mend in folded.items() if key != spelling.casefold()]
         gains, characters = self._tree.engine.gains(before.context, spelling, [mend.spelling for mend in mends])
         self._budget.spend(characters)
-        ranked = sorted((pair for pair in zip(mends, gains, strict=True) if pair[1] > -math.inf), key=lambda p: -p[1])
+        odds = ((mend, gain - mend.bits) for mend, gain in zip(mends, gains, strict=True) if gain > -math.inf)
+        ranked = sorted(odds, key=lambda pair: -pair[1])
         # A sentence that does not fit has a slip for certain, if it is the model's at all.
         usual = SLIP_BITS if fits or not ranked else ranked[0][1]
         return [(mend, max(0.0, usual - gain) / BITS_PER_DOUBT) for mend, gain in ranked[:MOST_MENDS]]

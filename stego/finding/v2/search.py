@@ -128,7 +128,8 @@ class Search:
         yield self._later(walk, self._offer(walk))
 
     def _mend(self, walk: Walk) -> Task:
-        if not self._is_done(walk):
+        is_vouched_for = (walk.layout, walk.begin) in self._heads and self._walker.is_within(walk, HEAD_BYTES - 1)
+        if not (is_vouched_for or self._is_done(walk)):
             for mended, spelling in self._walker.mends(walk):
                 yield self._later(mended, self._follow_mend(mended, spelling))
 

@@ -112,6 +112,14 @@ class Walker:
         # A slip that was passed over has already lost the payload.
         return doubt + 2.0 * (walk.misfit is not None) + (walk.coding != Coding())
 
+    def is_within(self, walk: Walk, size: int) -> bool:
+        """Whether the sentence which `choices` has read carries only some of the payload's first so many bytes."""
+        sentence = walk.next_sentence()
+        step = sentence and walk.step.following[sentence.spelling]
+        return bool(
+            sentence and step and walk.coding in step.evidence and not self._carrying(walk, sentence, step).has(size)
+        )
+
     def mends(self, walk: Walk) -> list[tuple[Walk, str]]:
         """The walk with each likely mend of its next sentence noted, and that sentence's spelling."""
         sentence = walk.next_sentence()
