@@ -1,18 +1,21 @@
-"""Text from a file, however Notepad, PowerShell or a Mac saved it."""
+"""Text from a file, however Notepad, PowerShell, a Mac or a word processor saved it."""
 
 import re
 
+from stego.corpus import documents
+from stego.corpus.documents import ADVICE
 from stego.errors import InputError
 
 WESTERN = "cp1252"
 GUESSABLE_BYTES = 200  # in fewer, such as a passphrase, one alphabet cannot be told from another
 SHORT_FILE_ENCODINGS = ["utf_16", "utf_32", WESTERN]
-ADVICE = "Save it as .txt in UTF-8, or paste its text."
 _UTF8_LETTER = re.compile("[^\0-\x7f\ufffd]")
 
 
 def decode_text(data: bytes) -> str:
-    """As UTF-8 if it is that, and otherwise in the encoding that charset_normalizer finds."""
+    """The text of a DOCX, RTF or PDF. Any other file is UTF-8, or in the encoding that charset_normalizer finds."""
+    if text := documents.text_of(data):
+        return text
     try:
         text = data.decode("utf-8-sig")  # left to guess, the detector misreads short texts that hold symbols
     except UnicodeDecodeError as error:

@@ -1,56 +1,113 @@
+import functools
+import json
 import random
 import textwrap
 from email.message import EmailMessage
+from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
 import stego
-from tests.library import transit
+from stego.randomness import rng
+from tests.library import chats, transit
 from tests.library.support import MESSAGE, MODES, PASSPHRASE, THOROUGH, cheap_keys  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")
 
 OPENINGS = ("Dear Anna, I hope", "I was thinking about what you said to me the other day and", 'It\'s "so" - well')
+SMALL_TALK = [
+    ("Ana", "Are you two coming on Saturday?"),
+    ("Mark Lee", "yes"),
+    ("Mark Lee", "See you at 9:30"),
+    ("Ana", "ok, bring the map"),
+]
 
 
-@pytest.mark.parametrize("method", ["clls", "stbs"])
+class Cover(NamedTuple):
+    text: str
+    secret: str | bytes
+    serial: str | None
+    options: dict
+
+    def opens_from(self, paste, **keywords):
+        return stego.reveal(paste, PASSPHRASE, serial=self.serial, **keywords) == self.secret
+
+
+def new_cover(secret=MESSAGE, **options):
+    hidden = stego.hide(secret, PASSPHRASE, candidates=2, **options)
+    return Cover(hidden.text, secret, hidden.serial, options)
+
+
+# Format 1 is no longer written, so these were kept.
+OLD_COVERS = [
+    Cover(entry["text"], bytes.fromhex(entry["secret_hex"]), entry["serial"], entry["options"])
+    for entry in json.loads((Path(__file__).parents[1] / "format_1/cheap_covers.json").read_text())
+]
+
+
+@functools.cache
+def usual_cover(kind):
+    version, method = kind.split("-")
+    options = MODES[method]
+    if version == "2":
+        with pytest.MonkeyPatch.context() as patch:  # the same cover, whichever test asks first
+            source = random.Random(kind)
+            for name in ("random", "getrandbits", "randbytes"):
+                patch.setattr(rng, name, getattr(source, name))
+            return new_cover(**options)
+    return next(cover for cover in OLD_COVERS if cover.options == options and 20 <= len(cover.secret) <= 40)
+
+
+@pytest.fixture(params=["1-clls", "1-stbs", "2-clls", "2-stbs"])
+def cover(request, cheap_keys):  # noqa: F811
+    return usual_cover(request.param)
+
+
+clls_only = pytest.mark.parametrize("cover", ["1-clls", "2-clls"], indirect=True)
+
+
 @pytest.mark.parametrize("change", transit.CHANGES, ids=lambda change: change.__name__)
-def test_each_change_alone(method, change):
-    hidden = stego.hide(MESSAGE, PASSPHRASE, method=method, candidates=4)
-    for seed in range(4):
-        assert stego.reveal(change(hidden.text, random.Random(seed)), PASSPHRASE, serial=hidden.serial) == MESSAGE
+def test_each_change_alone(cover, change):
+    for paste in {change(cover.text, random.Random(seed)) for seed in range(4 if THOROUGH else 2)}:
+        assert cover.opens_from(paste)
 
 
-def test_random_mixes_of_changes():
+def random_cover(chance):
+    mode = dict(chance.choice([*MODES.values(), *[MODES["clls"], MODES["stbs"]] * 3]))
+    if "method" not in mode and chance.random() < 0.2:
+        mode["opening"] = chance.choice(OPENINGS)
+    return new_cover(chance.randbytes(chance.choice((1, 20, 40, 200) if THOROUGH else (1, 20, 40))), **mode)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_random_mixes_of_changes(version):
     chance, lost = random.Random(7), []
-    for number in range(1000 if THOROUGH else 40):
-        mode = dict(chance.choice([*MODES.values(), *[MODES["clls"], MODES["stbs"]] * 3]))
-        if "method" not in mode and chance.random() < 0.2:
-            mode["opening"] = chance.choice(OPENINGS)
-        secret = chance.randbytes(chance.choice((1, 20, 40, 200)))
-        hidden = stego.hide(secret, PASSPHRASE, candidates=4, **mode)
-        text, changes = transit.travelled(hidden.text, chance)
+    for number in range(1000 if THOROUGH else 40 // version):
+        cover = OLD_COVERS[number % len(OLD_COVERS)] if version == 1 else random_cover(chance)
+        text, changes = transit.travelled(cover.text, chance)
         try:
-            assert stego.reveal(text, PASSPHRASE, serial=hidden.serial, method=hidden.method) == secret
+            assert cover.opens_from(text, method=cover.options.get("method", "clls"))
         except stego.StegoError:
-            lost.append((number, mode, changes, text))
+            lost.append((number, cover.options, changes, text))
     assert not lost
 
 
-@pytest.mark.parametrize("width", [*range(1, 20), 200])
-def test_wrapped_at_any_width(width):
-    text = stego.hide(MESSAGE, PASSPHRASE, candidates=4).text
-    assert stego.reveal(textwrap.fill(text, width, break_long_words=False), PASSPHRASE) == MESSAGE
-    assert stego.reveal("\n".join(text[at : at + width] for at in range(0, len(text), width)), PASSPHRASE) == MESSAGE
+@clls_only
+@pytest.mark.parametrize("width", [*range(1, 20), 200] if THOROUGH else [1, 2, 5, 11, 19, 200])
+def test_wrapped_at_any_width(cover, width):
+    text = cover.text
+    assert cover.opens_from(textwrap.fill(text, width, break_long_words=False))
+    assert cover.opens_from("\n".join(text[at : at + width] for at in range(0, len(text), width)))
 
 
-def test_words_hyphenated_at_line_ends():
-    words = stego.hide(MESSAGE * 2, PASSPHRASE, candidates=4).text.split()
-    text = " ".join(f"{word[:4]}-\n{word[4:]}" if len(word) > 8 and word.isalpha() else word for word in words)
-    assert stego.reveal(text, PASSPHRASE) == MESSAGE * 2
+@clls_only
+def test_words_hyphenated_at_line_ends(cover):
+    words = cover.text.split()
+    text = " ".join(f"{word[:4]}-\n{word[4:]}" if len(word) > 6 and word.isalpha() else word for word in words)
+    assert "-\n" in text and cover.opens_from(text)
 
 
-@pytest.mark.parametrize("method", ["clls", "stbs"])
 @pytest.mark.parametrize(
     "message",
     [
@@ -58,20 +115,30 @@ def test_words_hyphenated_at_line_ends():
         "Ann Lee, [02.01.2027 09:1{n}]\n{part}\n",
         "Ann — Today at 9:1{n} AM\n{part}",
         "  9:1{n} AM\n{part}",
-        "({n}/5) {part}",
+        "({n}/9) {part}",
     ],
 )
-def test_a_cover_sent_as_several_messages(method, message):
-    hidden = stego.hide(MESSAGE, PASSPHRASE, method=method, candidates=4)
-    parts = enumerate(textwrap.wrap(hidden.text, 90, break_on_hyphens=False), 1)
-    chat = "\n".join(message.format(n=n, part=part) for n, part in parts)
-    assert stego.reveal(chat, PASSPHRASE, serial=hidden.serial) == MESSAGE
+def test_a_cover_sent_as_several_messages(cover, message):
+    parts = enumerate(textwrap.wrap(cover.text, max(90, len(cover.text) // 8), break_on_hyphens=False), 1)
+    assert cover.opens_from("\n".join(message.format(n=n, part=part) for n, part in parts))
 
 
-def test_a_whole_mail():
+@clls_only
+@pytest.mark.parametrize("layout", chats.LAYOUTS.values(), ids=chats.LAYOUTS)
+def test_a_cover_in_a_thread(cover, layout):
+    assert cover.opens_from(layout([*SMALL_TALK, ("Ana", cover.text), *SMALL_TALK]))
+
+
+@pytest.mark.parametrize("encoding", ["quoted-printable", "base64"])
+def test_a_whole_mail(cover, encoding):
     mail = EmailMessage()
-    mail.set_content(f"Hi Bob,\n\n{stego.hide(MESSAGE, PASSPHRASE).text}\n\nAnn", cte="quoted-printable")
-    assert stego.reveal(mail.as_string(), PASSPHRASE) == MESSAGE
+    mail.set_content(f"Hi Bob,\n\n{cover.text}\n\nAnn", cte=encoding)
+    assert cover.opens_from(mail.as_string())
+
+
+def test_a_reply_above_what_outlook_quotes():
+    new, old = new_cover("New."), usual_cover("2-clls")
+    assert new.opens_from(f"{new.text}\n\nFrom: Ann\nSent: Saturday\nSubject: Notes\n\n{old.text}")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

@@ -1,0 +1,15 @@
+"""What unwrapping works on, and what it gives."""
+
+from typing import NamedTuple
+
+
+class Message(NamedTuple):
+    text: str
+    speaker: str = ""  # if an export names them
+
+
+class Line(NamedTuple):
+    text: str
+    speaker: str = ""  # if the chat names them
+    quoted: bool = False
+    opens_message: bool = False  # certainly, because of how the app lays out its messages
