@@ -16,13 +16,12 @@ const STILL_SIGNED_IN =
   "Your key and contacts are deleted, but the server could not be reached to sign you out. " +
   "Clear again once you are online.";
 
-export function setUpClearing(changed) {
+export function setUpClearing(cleared) {
   const form = document.getElementById("clear");
   onSubmit(form, "Clearing…", async () => {
     if (!(await ask(QUESTION))) return;
-    for (const other of document.forms) other.reset();
     const failure = await clearEverything().catch((error) => error);
-    await changed();
+    if (!failure) cleared();
     const isSignedOut = await signOut(form.action);
     if (failure) throw failure;
     if (!isSignedOut) throw new Error(STILL_SIGNED_IN);

@@ -8,15 +8,19 @@ import { onSubmit, showProblem, tell } from "./feedback.js";
 import { showIdentity } from "./identity.js";
 import { showPeople } from "./people.js";
 
+function show(identity, contacts) {
+  showIdentity(identity);
+  showPeople(contacts, changed);
+  showProblem(null);
+  document.getElementById("book").hidden = false;
+}
+
 async function refresh() {
   try {
     const [identity, contacts] = await Promise.all([book.identity(), book.contacts()]);
-    showIdentity(identity);
-    showPeople(contacts, changed);
-    showProblem(null);
-    document.getElementById("book").hidden = false;
+    show(identity, contacts);
   } catch (error) {
-    if (error.code !== "cleared") showProblem(error.message); // Clearing refreshes the page itself.
+    if (error.code !== "cleared") showProblem(error.message);
   }
   document.getElementById("loading").hidden = true;
 }
@@ -28,18 +32,23 @@ async function changed(news = null) {
   tell(news);
 }
 
+/** This asks nothing of the worker, which could not be started again while offline. */
+function cleared() {
+  for (const form of document.forms) form.reset();
+  forgetBackup();
+  show(null, []);
+  tell(null);
+}
+
 onSubmit(document.getElementById("no-identity"), "Making…", async () => {
   await book.createIdentity();
   await changed();
   document.getElementById("identity-title").focus();
 });
 setUpBackups(changed);
-setUpClearing(changed);
+setUpClearing(cleared);
 
-book.onChange(({ cleared }) => {
-  if (cleared) for (const form of document.forms) form.reset();
-  changed();
-});
+book.onChange((change) => (change.cleared ? cleared() : changed()));
 // Back can bring the page out of memory as it was.
 addEventListener("pageshow", (event) => event.persisted && changed());
 
