@@ -5,6 +5,7 @@ import os
 import resource
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -63,6 +64,16 @@ def test_cards_are_swapped_checked_and_removed(book, run):
         assert json.loads(run("contacts", *arguments).out) == [{"name": "Ana", "card": ana.card, "check_words": words}]
     assert ana.card in run("contacts", "remove", "Ana").err
     assert run("contacts").out == ""
+
+
+def test_the_documented_examples_run(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "conversation.md").read_text("utf-8")
+    script, example = (page.split(f"```{language}\n")[1].split("```")[0] for language in ("sh", "python"))
+    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+    result = subprocess.run(["bash", "-ec", script], cwd=tmp_path, env=environment, capture_output=True, check=True)
+    bens_words, anas_words, secret = result.stdout.decode().splitlines()
+    assert (bens_words, secret) == (anas_words, "North gate, 9pm.")
+    exec(example, {})
 
 
 def test_a_thread_says_who_wrote_each_secret(ana, run, tmp_path):
