@@ -14,6 +14,7 @@ async function copy(button) {
   } catch {
     // Over plain HTTP there is no clipboard.
     source.dispatchEvent(new Event("copyfailed"));
+    source.focus();
     if (source.select) source.select();
     else getSelection().selectAllChildren(source);
     outcome = "Selected: now copy it";

@@ -8,7 +8,7 @@ export function clearErrors(form) {
 // A field that has been edited is no longer known to be wrong.
 export function clearErrorOf(control) {
   control.removeAttribute("aria-invalid");
-  document.getElementById(`id_${control.name}_error`)?.remove();
+  document.getElementById(control.name ? `id_${control.name}_error` : `${control.id}_error`)?.remove();
 }
 
 export function showNotice(form, message) {
@@ -38,14 +38,14 @@ function showError(form, name, message) {
   note.setAttribute("role", "alert");
   note.textContent = message;
 
-  const control = form.querySelector(`[name="${CSS.escape(name)}"]:enabled`);
-  if (!control) {
+  const control = form.querySelector(`:is(#id_${CSS.escape(name)}, [name="${CSS.escape(name)}"]):enabled`);
+  if (!control || control.closest("[hidden]")) {
     note.classList.add("nonfield");
     note.tabIndex = -1;
     form.prepend(note);
     return note;
   }
-  (control.closest(".joined, .choice") ?? control.closest(".upload")?.lastElementChild ?? control).after(note);
+  (control.closest(".joined, .choices") ?? control.closest(".upload")?.lastElementChild ?? control).after(note);
   control.closest("details")?.setAttribute("open", "");
   control.setAttribute("aria-invalid", "true");
   const described = new Set(control.getAttribute("aria-describedby")?.split(" "));

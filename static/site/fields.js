@@ -8,6 +8,11 @@ const FILE_CHANGED = "The file was changed or moved after you chose it. Choose i
 
 let generatedWords = [];
 
+// By id, because on a sealed page the private fields have no names.
+export function field(form, name) {
+  return form.querySelector(`#id_${name}`);
+}
+
 // Five sayable words of sixteen random bits each.
 function newPassphrase() {
   const word = () => {
@@ -33,7 +38,7 @@ export function setUpShowButton(input, toggle) {
 }
 
 export function setUpPassphrase(form) {
-  const input = form.elements.passphrase;
+  const input = field(form, "passphrase");
   const show = setUpShowButton(input, form.querySelector("#show-passphrase"));
   form.addEventListener("reset", () => show(false));
   form.querySelector("#generate-passphrase")?.addEventListener("click", () => {
@@ -47,7 +52,7 @@ export function setUpPassphrase(form) {
 }
 
 export function setUpFile(form) {
-  const input = form.elements.file;
+  const input = field(form, "file");
   const remove = form.querySelector("#remove-file");
   input.addEventListener("change", () => {
     clearErrors(form);
@@ -59,33 +64,44 @@ export function setUpFile(form) {
     remove.hidden = input.files.length === 0;
   });
   remove.addEventListener("click", () => {
-    removeFile(input);
+    removeFile(form);
     input.focus();
   });
 }
 
-function removeFile(input) {
+export function removeFile(form) {
+  const input = field(form, "file");
   input.value = "";
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }
 
-// Resolves to `{ data }` or `{ errors }`. A browser refuses to read a file that has changed since it was chosen, and
-// `fetch` would report that as a network failure, so the file is read here.
+// Resolves to `{ name, bytes }`, or to null if no file is chosen. A browser refuses to read a file
+// that has changed since it was chosen, which `fetch` would report as a network failure.
+export async function readFile(form) {
+  const [file] = field(form, "file").files;
+  if (!file) return null;
+  try {
+    return { name: file.name, bytes: new Uint8Array(await file.arrayBuffer()) };
+  } catch {
+    throw Object.assign(new Error(FILE_CHANGED), { code: "file_changed", field: "file" });
+  }
+}
+
+// The controls that have names, as a browser would send them.
 export async function readForm(form) {
   const data = new FormData(form);
-  const [file] = form.elements.file.files;
-  if (!file) return { data };
-  try {
-    data.set("file", new Blob([await file.arrayBuffer()]), "file");
-    return { data };
-  } catch {
-    removeFile(form.elements.file);
-    return { errors: { file: FILE_CHANGED } };
-  }
+  const file = data.has("file") && (await readFile(form));
+  if (file) data.set("file", new Blob([file.bytes]), file.name);
+  return data;
+}
+
+// For calls.js, which sends only the options that it knows.
+export function readOptions(form) {
+  return Object.fromEntries(new FormData(form));
 }
 
 export function emptyForm(form) {
   generatedWords = [];
   form.reset();
-  removeFile(form.elements.file);
+  removeFile(form);
 }

@@ -1,84 +1,111 @@
-// Narrows the hide form's options to the chosen method, and estimates the cover's length.
+// The hide page. It seals the secret here and sends only the payload, unless the person chose otherwise.
 
-const form = document.querySelector("#compose form");
-const { secret, file, model: modelList, pool: poolList, bits: bitsList } = form.elements;
-const coders = [...bitsList.options];
-const models = JSON.parse(document.getElementById("models").textContent);
+import { seal } from "../sealing/client.js";
+import { whileBusy } from "./busy.js";
+import { write } from "./calls.js";
+import { chosenKeys, setUpContacts } from "./contacts.js";
+import { estimate } from "./estimate.js";
+import { emptyForm, field, readFile, readForm, readOptions, wasGenerated } from "./fields.js";
+import { asJob } from "./following.js";
+import { models, narrow } from "./options.js";
+import { form, isSealed, returnWith, setUpForm } from "./page.js";
+import * as panel from "./panel.js";
+import * as receipt from "./receipt.js";
+import { inOneLine, post } from "./requests.js";
+import "./sentences.js";
 
-// From the format: the envelope's bytes, what English compresses to, and the opening and closing words.
-const ENVELOPE_BYTES = 17;
-const ENGLISH_RATIO = 0.32;
-const FRAME_CHARACTERS = 35;
+const SEALINGS = 4;
 
-const chosenMethod = () => form.querySelector("[name=method]:checked");
-const chosenModel = () => models.find(({ name }) => name === modelList.value);
+let order = null; // what was asked for: `{ start, key, secretBits }`
+let result = null; // the address and HTML of the last cover
 
-function fill(list, names) {
-  const previous = list.value;
-  list.replaceChildren(...names.map((name) => new Option(name, name, false, name === previous)));
+async function sealedOrder() {
+  const secret = (await readFile(form)) ?? field(form, "secret").value;
+  const [key] = chosenKeys(form);
+  const options = readOptions(form);
+  return { key, secretBits: bitsOf(secret), start: () => asJob((hooks) => sealAndWrite(secret, key, options, hooks)) };
 }
 
-function narrow() {
-  const method = chosenMethod().value;
-  for (const group of form.querySelectorAll("[data-methods]")) {
-    group.hidden = !group.dataset.methods.split(" ").includes(method);
-    for (const control of group.querySelectorAll("input, select")) control.disabled = group.hidden;
+async function unsealedOrder() {
+  const data = await readForm(form);
+  return { key: { passphrase: data.get("passphrase") }, start: () => post(form.action, data) };
+}
+
+// A few payloads leave a model no first sentence. Sealing again gives another payload.
+async function sealAndWrite(secret, key, options, hooks) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await write(await seal(secret, key), options, hooks);
+    } catch (error) {
+      if (error.code !== "no_cover" || attempt === SEALINGS) throw error;
+    }
   }
-  fill(modelList, models.filter((model) => model.method === method).map(({ name }) => name));
-  const { pools, download, mostBits } = chosenModel();
-  narrowCoders(mostBits);
-  fill(poolList, pools);
-  if (!pools.length) poolList.add(new Option("The model’s own", ""));
-
-  form.querySelector("#chosen-method").textContent = `· ${method.toUpperCase()}`;
-  const note = form.querySelector("#download-note");
-  note.hidden = !download;
-  note.textContent = `The first use of this model downloads ${Math.round(download / 1e6)} MB to the server.`;
 }
 
-function narrowCoders(mostBits) {
-  const chosen = bitsList.value;
-  bitsList.replaceChildren(...coders.filter((option) => Number(option.value) <= mostBits));
-  bitsList.value = Number(chosen) <= mostBits ? chosen : "";
+// As the library counts them: seven to a character of ASCII text, and otherwise eight to a byte.
+function bitsOf(secret) {
+  if (secret.bytes) return 8 * secret.bytes.length;
+  const size = new Blob([secret]).size;
+  return (size === secret.length ? 7 : 8) * size;
 }
 
-function secretBytes() {
-  return file.files[0]?.size ?? new Blob([secret.value]).size;
+async function start() {
+  const asked = await (isSealed ? sealedOrder() : unsealedOrder());
+  const job = await asked.start();
+  if (job.errors) return job;
+  order = asked;
+  const { passphrase, contact } = order.key;
+  if (contact) receipt.holdContact(contact);
+  else receipt.hold(passphrase, { generated: wasGenerated(passphrase) });
+  return job;
 }
 
-// Plain words compress well. Digits, other scripts and files hardly do.
-function compressedBytes() {
-  if (file.files.length) return secretBytes();
-  const prose = secret.value.match(/[A-Za-z .,'\n]/g)?.length ?? 0;
-  return prose * ENGLISH_RATIO + secretBytes() - prose;
+async function tryAnother() {
+  const asked = order;
+  const job = await asked.start();
+  if (order !== asked) return; // Back was pressed meanwhile.
+  if (job.errors) return panel.complain(inOneLine(job.errors));
+  history.replaceState(null, "", job.url);
+  panel.show(job, ended);
 }
 
-function estimate() {
-  const { method, secretLimit, charactersPerByte } = chosenModel();
-  const size = secretBytes();
-  const characters = charactersPerByte * (ENVELOPE_BYTES + compressedBytes()) + FRAME_CHARACTERS;
-  const otherCoder = form.querySelector("[name=optimal]:checked:enabled") || (!bitsList.disabled && bitsList.value);
-
-  if (size > secretLimit) {
-    const [bytes, limit] = [size, secretLimit].map((count) => count.toLocaleString("en"));
-    showNote(`Too long: ${bytes} bytes, and ${method.toUpperCase()} hides ${limit} at most`, { tooLong: true });
-  } else if (!size || otherCoder) {
-    showNote("");
-  } else if (characters > Number(secret.dataset.coverLimit)) {
-    showNote("The cover will probably be too long to reveal", { tooLong: true });
+// Once a job has succeeded, nothing brings what was typed back onto the screen.
+function ended(news) {
+  if (news.state === "succeeded") {
+    emptyForm(form);
+    panel.showAt(news);
+  } else if (result) {
+    panel.showAt(result);
+    panel.complain(`${news.error ?? "The job was cancelled."} This is the text from before.`);
   } else {
-    showNote(`A cover of about ${characters.toLocaleString("en", { maximumSignificantDigits: 2 })} characters`);
+    returnWith(news);
+  }
+  return true;
+}
+
+// Adds to a cover's panel what only this page knows. A rewritten cover passes through here too.
+function complete({ detail: { html } }) {
+  const button = document.getElementById("try-another");
+  if (!button || !order) return;
+  result = { url: location.pathname, html };
+  button.hidden = false;
+  button.addEventListener("click", () => whileBusy(button, "Sending…", tryAnother));
+
+  for (const need of document.querySelectorAll("[data-key]")) {
+    need.hidden = need.dataset.key !== (order.key.contact ? "contact" : "passphrase");
+  }
+  const rate = document.getElementById("rate");
+  if (order.secretBits) {
+    rate.querySelector("span").textContent = Math.round((100 * order.secretBits) / (7 * rate.dataset.characters));
+    rate.hidden = false;
   }
 }
 
-function showNote(text, { tooLong = false } = {}) {
-  const note = form.querySelector("#box-note");
-  note.textContent = text;
-  note.classList.toggle("too-long", tooLong);
-}
+panel.element.addEventListener("shown", complete);
+form.addEventListener("returned", () => (order = result = null));
 
 if (models.length) {
-  form.addEventListener("input", (event) => event.target === secret && estimate());
+  form.addEventListener("input", estimate);
   form.addEventListener("change", () => {
     narrow();
     estimate();
@@ -86,3 +113,5 @@ if (models.length) {
   narrow();
   estimate();
 }
+setUpForm(start, ended);
+if (isSealed) setUpContacts(form);

@@ -1,79 +1,73 @@
-// Sends the form without leaving the page. The server forgets what was typed, so this page is the only place from
-// which a refused job can be corrected, or another cover tried.
+// Moves between a form and its job without leaving the page. The server forgets what was typed, or
+// never learns it, so only this page can correct a refused job or try another cover.
 
+import { available } from "../sealing/client.js";
 import { whileBusy } from "./busy.js";
 import { clearErrorOf, clearErrors, showErrors, showNotice } from "./errors.js";
-import { emptyForm, readForm, setUpFile, setUpPassphrase, wasGenerated } from "./fields.js";
+import { emptyForm, removeFile, setUpFile, setUpPassphrase } from "./fields.js";
 import * as panel from "./panel.js";
 import * as receipt from "./receipt.js";
-import { inOneLine, post } from "./requests.js";
+import { errorsOf } from "./requests.js";
 
 const LEAVE_QUESTION = "You have not copied the passphrase, and nobody can open the text without it. Leave anyway?";
 
 const compose = document.getElementById("compose");
-const form = compose?.querySelector("form");
 const formUrl = location.pathname + location.search;
-const isHide = Boolean(form?.elements.secret);
-let sent = null; // the form's data as it was sent, for "Try another"
-let result = null; // the address and HTML of the last cover
+export const form = compose?.querySelector("form");
+export const isSealed = Boolean(form?.hasAttribute("data-sealed"));
 
-async function send() {
-  const { data, errors } = await readForm(form);
-  const answer = errors ? { errors } : await post(form.action, data);
-  if (answer.errors) return showErrors(form, answer.errors);
-  if (isHide) {
-    sent = data;
-    const passphrase = data.get("passphrase");
-    receipt.hold(passphrase, { generated: wasGenerated(passphrase) });
-  }
-  history.pushState(null, "", answer.url);
+// `start` resolves to `{ errors }` or to a job, as `panel.show` takes it, with its `url`.
+// `onEnd` is `panel.show`'s.
+export function setUpForm(start, onEnd) {
+  setUpPassphrase(form);
+  setUpFile(form);
+  form.addEventListener("input", (event) => clearErrorOf(event.target));
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    whileBusy(form.querySelector("#send"), "Sending…", () => send(start, onEnd));
+  });
+  if (isSealed) checkSealing();
+}
+
+// Where sealing cannot work, the form sends nothing, under a notice that offers the server instead.
+async function checkSealing() {
+  const [notice, button] = [form.querySelector("#cannot-seal"), form.querySelector("#send")];
+  notice.hidden = true;
+  button.disabled = false;
+  if (await available()) return;
+  if (!isSecureContext) notice.querySelector("span").textContent = "This address is not a secure (HTTPS) one";
+  notice.classList.add("certain");
+  notice.hidden = false;
+  button.disabled = true;
+}
+
+export async function send(start, onEnd) {
+  const job = await start().catch((error) => {
+    if (error.code === "file_changed") removeFile(form);
+    return { errors: errorsOf(error) };
+  });
+  if (job.errors) return showErrors(form, job.errors);
+  history.pushState(null, "", job.url);
   clearErrors(form);
   compose.remove();
-  panel.show(answer.html, ended);
+  panel.show(job, onEnd);
 }
 
-async function tryAnother() {
-  const data = sent;
-  const answer = await post(form.action, data);
-  if (sent !== data) return; // Back was pressed meanwhile.
-  if (answer.errors) return panel.complain(inOneLine(answer.errors));
-  history.replaceState(null, "", answer.url);
-  panel.show(answer.html, ended);
+// After a job that failed or was cancelled.
+export function returnWith(news) {
+  backToForm();
+  showErrors(form, news.error ? { [news.error_field ?? "__all__"]: news.error } : {});
+  if (news.state === "cancelled") showNotice(form, "The job was cancelled. What you typed is still here.");
 }
 
-// Once a job has succeeded, nothing brings what was typed back onto the screen.
-function ended(news) {
-  if (news.state === "succeeded") {
-    emptyForm(form);
-    if (!isHide) return false;
-    result = { url: location.pathname, html: news.html };
-    showResult();
-  } else if (result) {
-    showResult();
-    panel.complain(`${news.error ?? "The job was cancelled."} This is the text from before.`);
-  } else {
-    backToForm();
-    showErrors(form, news.error ? { [news.error_field ?? "__all__"]: news.error } : {});
-    if (news.state === "cancelled") showNotice(form, "The job was cancelled. What you typed is still here.");
-  }
-  return true;
-}
-
-function showResult() {
-  history.replaceState(null, "", result.url);
-  panel.show(result.html);
-  const button = document.getElementById("try-another");
-  button.hidden = false;
-  button.addEventListener("click", () => whileBusy(button, "Sending…", tryAnother));
-}
-
-function backToForm() {
-  sent = result = null;
+// The form gets a "returned" event, on which its page forgets the job.
+export function backToForm() {
   receipt.drop();
   panel.clear();
   history.replaceState(null, "", formUrl);
   document.getElementById("job").before(compose);
   compose.querySelector("h1").focus();
+  form.dispatchEvent(new Event("returned"));
 }
 
 function goBack() {
@@ -81,17 +75,6 @@ function goBack() {
   emptyForm(form);
   backToForm();
 }
-
-if (form) {
-  setUpPassphrase(form);
-  setUpFile(form);
-  form.addEventListener("input", (event) => clearErrorOf(event.target));
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    whileBusy(form.querySelector("#send"), "Sending…", send);
-  });
-}
-panel.bringToLife();
 
 // Back and Forward can cross between the form and a job without loading a page.
 addEventListener("popstate", () => {

@@ -4,34 +4,48 @@ import { whileBusy } from "./busy.js";
 import { showAlert } from "./errors.js";
 import * as receipt from "./receipt.js";
 import { inOneLine, post } from "./requests.js";
-import { guard } from "./revealed.js";
+import { guard, setUpWipeOfOtherTabs } from "./revealed.js";
 import { watch } from "./watch.js";
 
 const panel = document.getElementById("job");
 const part = (id) => panel.querySelector(`#${id}`);
 let stop = () => {};
 
+export { panel as element };
+
 export function clear() {
   stop();
   panel.replaceChildren();
 }
 
-// `onEnd` gets the job's last snapshot, and returns true if it has dealt with it.
-export function show(html, onEnd) {
+// A job comes as its panel's `html` or `nodes`, and may bring its own way to `follow` it.
+// `onEnd` gets its last snapshot, and returns true if it has dealt with it.
+export function show({ html, nodes, follow, keepsPlace }, onEnd) {
   clear();
-  panel.innerHTML = html;
+  if (nodes) panel.append(...nodes);
+  else panel.innerHTML = html;
   receipt.placeIn(panel);
-  bringToLife(onEnd);
+  bringToLife(onEnd, follow, html);
+  if (keepsPlace) return;
   panel.querySelector("h1").focus({ preventScroll: true });
   scrollTo(0, 0);
 }
 
-export function bringToLife(onEnd = () => false) {
+export function showAt({ url, html }) {
+  history.replaceState(null, "", url);
+  show({ html });
+}
+
+// Other modules add their part on the "shown" event.
+export function bringToLife(onEnd = () => false, follow = null, html = null) {
   const url = panel.querySelector("[data-watch]")?.dataset.watch;
   const onNews = (news) => hear(news, onEnd);
-  if (url) stop = watch(url, onNews, showOutage);
+  if (follow) stop = follow(onNews);
+  else if (url) stop = watch(url, onNews, showOutage);
   if (part("cancel")) setUpCancel(part("cancel"), onNews);
-  if (part("countdown")) stop = guard(panel, (news) => show(news.html));
+  if (part("countdown")) stop = guard(panel, (news) => show({ html: news.html }));
+  if (part("wipe-other-tabs")) setUpWipeOfOtherTabs(part("wipe-other-tabs"));
+  panel.dispatchEvent(new CustomEvent("shown", { detail: { html } }));
 }
 
 export function complain(message) {
@@ -39,13 +53,15 @@ export function complain(message) {
 }
 
 function hear(news, onEnd) {
-  if (!news.html && !news.gone) return showProgress(news);
+  if (["queued", "running"].includes(news.state)) return showProgress(news);
   if (onEnd(news)) return;
-  if (news.html) show(news.html);
+  if (news.html) show({ html: news.html });
   else location.reload();
 }
 
-function showProgress({ stage, fraction, detail, texts }) {
+function showProgress({ url, stage, fraction, detail, texts }) {
+  // A secret that had to be sealed again is in a new job.
+  if (url && url !== location.pathname) history.replaceState(null, "", url);
   // A screen reader speaks each change of a status, so equal text is left alone.
   if (part("stage").textContent !== stage) part("stage").textContent = stage;
   part("detail").textContent = detail;
@@ -67,7 +83,7 @@ function draft(text) {
 // Without leaving the page, which may still hold the form.
 function setUpCancel(button, onNews) {
   async function cancel() {
-    const answer = await post(button.formAction, new FormData(button.form));
+    const answer = await post(`${location.pathname}cancel/`, new FormData(button.form));
     if (!button.isConnected) return; // The socket brought the news first.
     if (answer.errors) complain(`The job was not cancelled. ${inOneLine(answer.errors)}`);
     else onNews(answer);

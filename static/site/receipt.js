@@ -20,6 +20,12 @@ export function hold(passphrase, { generated }) {
   input.addEventListener("copyfailed", () => show(true));
 }
 
+// A contact's key is safe in the browser's book, so there is only a name to show.
+export function holdContact(name) {
+  receipt = Object.assign(document.createElement("p"), { className: "hint" });
+  receipt.append("Only you and ", Object.assign(document.createElement("bdi"), { textContent: name }), " can open it.");
+}
+
 export function drop() {
   receipt?.remove();
   receipt = null;
@@ -30,7 +36,7 @@ export function placeIn(panel) {
 }
 
 export function atRisk() {
-  return receipt !== null && !receipt.querySelector(".warning").hidden;
+  return Boolean(receipt?.querySelector(".warning:not([hidden])"));
 }
 
 addEventListener("beforeunload", (event) => {

@@ -27,6 +27,11 @@ export async function post(url, data) {
   return answer.detail && !response.ok ? refusal(answer.detail) : answer;
 }
 
+// A refusal by the sealing or by a call, in the same shape.
+export function errorsOf(error) {
+  return { [error.field ?? "__all__"]: error.message };
+}
+
 // For a place that has no fields to put the messages beside.
 export function inOneLine(errors) {
   return Object.values(errors).join(" ");

@@ -1,4 +1,8 @@
-"""The hide and reveal pages. A script posts their forms and gets JSON; without one they work as plain forms."""
+"""The hide and reveal pages.
+
+By default their scripts seal and open the secret, and nothing is posted here but a file to read.
+With `?unsealed`, the forms are posted whole: by a script, which gets JSON, or as plain forms.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,15 +17,8 @@ from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, Kind
 from stegoweb.jobs.owners import Owner, visitor_required
 
-from . import panels
+from . import offers, panels
 from .forms import HideForm, JobForm, RevealForm
-
-# In the order of the page: each method's name for people, and what one gives up for what.
-METHODS = {
-    "clls": ("Quick and short", "The shortest texts, made fastest. Real words, but a reader sees no sense in them."),
-    "stbs": ("Text and serial", "Reads like scraps of a film review. Longer, and the receiver also needs a serial."),
-    "llm": ("Believable", "Plain prose that can pass at a glance. Slower, and for secrets of up to 1,000 bytes."),
-}
 
 form_page = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -33,15 +30,11 @@ def hide(request: HttpRequest) -> HttpResponse:
     form = HideForm(request.POST, request.FILES) if request.method == "POST" else HideForm(initial=initial)
 
     def context() -> dict[str, Any]:
-        models = form.offer()
-        method_of = {model["name"]: model["method"] for model in models}
-        methods = {name: words for name, words in METHODS.items() if name in method_of.values()}
-        chosen = form["method"].value() or method_of.get(form["model"].value())
-        return {
-            "models": models,
-            "methods": methods,
-            "chosen": chosen if chosen in methods else next(iter(methods), ""),
-        }
+        models = offers.models()
+        methods = offers.methods(models)
+        form.list_choices(models)
+        chosen = offers.chosen_method(models, form["method"].value(), form["model"].value())
+        return {"models": models, "methods": methods, "chosen": chosen}
 
     return _respond(request, form, services.hide, "pages/hide.html", context)
 
@@ -50,7 +43,16 @@ def hide(request: HttpRequest) -> HttpResponse:
 @visitor_required
 def reveal(request: HttpRequest) -> HttpResponse:
     form = RevealForm(request.POST, request.FILES) if request.method == "POST" else RevealForm(initial=_own(request))
-    return _respond(request, form, services.reveal, "pages/reveal.html", dict)
+    if "read_file" in request.POST:
+        return _text_of_file(form)
+    return _respond(request, form, services.reveal, "pages/reveal.html", panels.blank_reveal)
+
+
+def _text_of_file(form: RevealForm) -> HttpResponse:
+    """A file holds only the cover, so the server may read it for a page that keeps the key."""
+    if form.is_valid():
+        return JsonResponse({"text": form.cleaned_data["file"] or ""})
+    return _refusal(form, 400)
 
 
 def by_script(request: HttpRequest) -> bool:
@@ -88,7 +90,13 @@ def _respond(
                 return JsonResponse({"url": job.get_absolute_url(), "html": panels.render(job)}, status=201)
             return redirect(job)
     if by_script(request):
-        return JsonResponse(
-            {"errors": {name: " ".join(map(str, each)) for name, each in form.errors.items()}}, status=status
-        )
-    return render(request, template, {"form": form, **context()}, status=status)
+        return _refusal(form, status)
+    sealed = not form.is_bound and "unsealed" not in request.GET
+    if sealed:
+        form.withhold_private_fields()
+    return render(request, template, {"form": form, "sealed": sealed, **context()}, status=status)
+
+
+def _refusal(form: JobForm, status: int) -> HttpResponse:
+    errors = {name: " ".join(map(str, messages)) for name, messages in form.errors.items()}
+    return JsonResponse({"errors": errors}, status=status)

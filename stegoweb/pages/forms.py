@@ -1,6 +1,5 @@
 """The two forms. They only tidy what a browser sends; the services and the library judge it."""
 
-from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -8,13 +7,15 @@ from django.core.files.uploadedfile import UploadedFile
 
 import stego
 from stego import limits
-from stegoweb.catalog import services as catalog
-from stegoweb.catalog.models import Method
 from stegoweb.jobs.models import LABEL_CHARACTERS
-from stegoweb.jobs.services import method_info
 
 # Browsers send spell-checked text to a service, and keep what they can complete.
 PRIVATE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "off", "autocorrect": "off", "dir": "auto"}
+
+PART_LENGTHS = {"SMS": 160, "X": 280, "Discord": 2_000}
+MOST_BITS = max(info.most_bits for info in stego.list_methods())
+# A method that can write on a topic can also follow a message.
+UNDERSTANDING = " or ".join(f"“{info.title}”" for info in stego.list_methods() if "topic" in info.options)
 
 
 class ExactField(forms.CharField):
@@ -34,11 +35,11 @@ class UploadField(forms.FileField):
         super().__init__(label=label, required=False, allow_empty_file=True, widget=widget)
         self.limit, self.too_large = limit, too_large
 
-    def clean(self, data: Any, initial: Any = None) -> bytes | None:
+    def clean(self, data: Any, initial: Any = None) -> stego.NamedFile | None:
         upload: UploadedFile | None = super().clean(data, initial)
         if upload is not None and (upload.size or 0) > self.limit:
             raise forms.ValidationError(self.too_large)
-        return None if upload is None else upload.read()
+        return None if upload is None else stego.NamedFile(upload.read(), upload.name or "")
 
 
 def line(label: str, help_text: str, **attributes: Any) -> forms.CharField:
@@ -63,6 +64,13 @@ class JobForm(forms.Form):
 
     typed: str  # the field that a file can stand in for
     folded: tuple[str, ...]
+    private: tuple[str, ...]  # the fields that a sealed page never sends
+
+    def withhold_private_fields(self) -> None:
+        """A browser does not submit a control without a name, whatever becomes of the scripts."""
+        for name in self.private:
+            self.fields[name].widget.attrs["id"] = self[name].auto_id
+            self[name].html_name = ""
 
     def clean(self) -> dict[str, Any]:
         if self.cleaned_data.get("file") is not None and self.cleaned_data.get(self.typed):
@@ -94,10 +102,34 @@ class HideForm(JobForm):
         limit=limits.SECRET_BYTES,
         too_large=f"A secret can be {limits.SECRET_BYTES // 1024} KiB at most. Choose a smaller file.",
     )
-    method = forms.ChoiceField(choices=Method.choices, required=False)
+    method = forms.ChoiceField(choices=[(info.name, info.title) for info in stego.list_methods()], required=False)
+    reply_to = forms.CharField(
+        label="Reply to",
+        help_text=(
+            f"Your friend’s last message, if any. Only {UNDERSTANDING} understands it;"
+            " the others merely echo its words. The server sees it."
+        ),
+        required=False,
+        widget=forms.Textarea({**PRIVATE, "rows": 1, "placeholder": "Free on Saturday?"}),
+    )
+    part_length = forms.TypedChoiceField(
+        label="Split into parts",
+        help_text="For an app that limits the length of a message.",
+        choices=[
+            ("", "None"),
+            *((length, f"{app}: {length:,} characters") for app, length in PART_LENGTHS.items()),
+        ],
+        coerce=int,
+        required=False,
+    )
     model = forms.CharField(required=False, widget=forms.Select)
-    pool = forms.CharField(label="Start strings", required=False, widget=forms.Select)
-    topic = line("Topic", "For example, “a note to a neighbour about the garden”. The receiver needs it too.")
+    pool = forms.CharField(
+        label="Start strings",
+        help_text="A ready-made opening. It adds a sentence.",
+        required=False,
+        widget=forms.Select,
+    )
+    topic = line("Topic", "For example, “the garden”. The receiver need not be told it.")
     opening = line("Opening words", "Begin the text in your own words. The receiver need not be told them.")
     optimal = forms.BooleanField(
         label="Optimal sentences, as published",
@@ -113,40 +145,25 @@ class HideForm(JobForm):
     )
     bits = forms.TypedChoiceField(
         label="Coder",
-        help_text="Fixed-length coding is easier to spot. Only STBS takes 4 bits.",
-        choices=[("", "Arithmetic"), *((bits, f"Fixed, {bits} bit{'s' * (bits > 1)} a step") for bits in range(1, 5))],
+        help_text="Fixed-length coding is easier to spot.",
+        choices=[
+            ("", "Arithmetic"),
+            *((bits, f"Fixed, {bits} bit{'s' * (bits > 1)} a step") for bits in range(1, MOST_BITS + 1)),
+        ],
         coerce=int,
         required=False,
     )
 
     typed = "secret"
-    folded = ("method", "model", "pool", "topic", "opening", "optimal", "candidates", "bits", "label", "keep_for_a_day")
+    private = ("secret", "file", "passphrase")
+    folded = ("model", "pool", "topic", "opening", "optimal", "candidates", "bits", "label", "keep_for_a_day")
 
-    def clean_file(self) -> str | bytes | None:
-        """The same bytes come back either way, but the receiver's page can show a text."""
-        data = self.cleaned_data["file"]
-        with suppress(UnicodeDecodeError):
-            return None if data is None else data.decode()
-        return data
-
-    def offer(self) -> list[dict[str, Any]]:
-        """Fills in the lists of models and pools, and returns what the page's script needs to narrow them."""
-        models: list[dict[str, Any]] = [
-            {
-                "name": entry.name,
-                "method": entry.method,
-                "charactersPerByte": entry.characters_per_byte,
-                "secretLimit": method_info(entry.method).secret_limit,
-                "mostBits": method_info(entry.method).most_bits,
-                "download": 0 if entry.installed else entry.size,
-                "pools": [pool.name for pool in entry.pools.all()],
-            }
-            for entry in catalog.offered_models()
-        ]
+    def list_choices(self, models: list[dict[str, Any]]) -> None:
+        """All the site's models and pools. The page's script narrows them to the chosen method."""
         pools = dict.fromkeys(pool for model in models for pool in model["pools"])
-        for field, names in ("model", [model["name"] for model in models]), ("pool", pools):
-            self.fields[field].widget.choices = [("", "Default"), *((name, name) for name in names)]
-        return models
+        model_choices = [(model["name"], model["name"]) for model in models]
+        self.fields["model"].widget.choices = [("", "Default"), *model_choices]
+        self.fields["pool"].widget.choices = [("", "None"), *((pool, pool) for pool in pools)]
 
 
 class RevealForm(JobForm):
@@ -158,10 +175,11 @@ class RevealForm(JobForm):
         too_large=f"A text can be {limits.PASTE_BYTES // 10**6} MB at most. Choose a smaller file.",
     )
     serial = line("Serial number", "Only if the sender gave you one.", **{"class": "mono"})
-    topic = line("Topic", "Only if the sender gave one. Case and spacing do not matter.")
+    topic = line("Topic", "Only for a cover in format 1 whose sender gave you a topic.")
 
     typed = "text"
-    folded = ("label", "keep_for_a_day")
+    private = ("passphrase",)
+    folded = ("topic", "label", "keep_for_a_day")
 
     def clean_file(self) -> str | None:
         data = self.cleaned_data["file"]

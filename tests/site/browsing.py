@@ -10,8 +10,8 @@ def start_hide(page, url, secret, passphrase=PASSPHRASE, method=None):
     page.get_by_label("Secret message").fill(secret)
     page.get_by_label("Passphrase").fill(passphrase)
     if method:
-        page.get_by_text("Options").click()
         page.get_by_role("radio", name=method).check()
+        page.get_by_text("Options").click()
 
 
 def press(page, name):
@@ -26,8 +26,8 @@ def cover(page):
     return field.input_value()
 
 
-def reveal(page, url, text, passphrase=PASSPHRASE, **fields):
-    page.goto(f"{url}/reveal/")
+def reveal(page, url, text, passphrase=PASSPHRASE, unsealed=False, **fields):
+    page.goto(f"{url}/reveal/{'?unsealed=1' * unsealed}")
     for label, value in {"Cover text": text, "Passphrase": passphrase, **fields}.items():
         page.get_by_label(label).fill(value)
     press(page, "Reveal")
@@ -35,6 +35,20 @@ def reveal(page, url, text, passphrase=PASSPHRASE, **fields):
 
 def clipboard(page):
     return page.evaluate("navigator.clipboard.readText()")
+
+
+def download(page, link=None):
+    with page.expect_download() as started:
+        (link or page.get_by_role("link", name="Download")).click()
+    return started.value
+
+
+def record_traffic(page):
+    """A list that grows by every address, body and websocket frame that the page sends."""
+    sent = []
+    page.context.on("request", lambda request: sent.extend([request.url.encode(), request.post_data_buffer or b""]))
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame.encode())))
+    return sent
 
 
 def hold_job(page):

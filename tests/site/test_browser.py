@@ -4,7 +4,7 @@ import textwrap
 import pytest
 from playwright.sync_api import expect
 
-from tests.site.browsing import PASSPHRASE, clipboard, cover, press, reveal, start_hide
+from tests.site.browsing import PASSPHRASE, clipboard, cover, download, press, reveal, start_hide
 from tests.site.faults import LONG_SECRET
 
 SECRET = "Meet me at the north gate at 9pm on Friday."
@@ -34,7 +34,6 @@ def test_one_visitor_hides_and_another_reveals_from_a_quoted_reply(site, new_pag
     assert receiver.goto(sender.url).status == 404
     reveal(receiver, site.url, "On Friday, Ann wrote:\n" + textwrap.indent(textwrap.fill(text, 50), "> "), passphrase)
     expect(receiver.get_by_label("Revealed message")).to_have_value(secret)
-    receiver.reload()
     press(receiver, "Copy")
     assert clipboard(receiver) == secret
     press(receiver, "Wipe now")
@@ -61,7 +60,7 @@ def test_stbs_gives_a_serial_and_the_reveal_form_asks_for_it(site, new_page, opt
     expect(receiver.get_by_label("Revealed message")).to_have_value(SECRET)
 
 
-def test_the_llm_streams_a_text_on_a_topic(site, new_page):
+def test_the_llm_streams_a_text_on_a_topic_that_the_receiver_need_not_know(site, new_page):
     sender, receiver = new_page(), new_page()
     start_hide(sender, site.url, SECRET, method="LLM")
     sender.get_by_label("Topic").fill("A note to a neighbour about the garden")
@@ -73,8 +72,8 @@ def test_the_llm_streams_a_text_on_a_topic(site, new_page):
     press(sender, "Hide")
     text = cover(sender)
     assert len(sender.evaluate("[...drafts].filter(Boolean)")) > 1
-    expect(sender.get_by_text("The topic that you gave")).to_be_visible()
-    reveal(receiver, site.url, text, Topic="a note to a  neighbour about the GARDEN")
+    expect(sender.get_by_text("The topic that you gave")).to_have_count(0)
+    reveal(receiver, site.url, text)
     expect(receiver.get_by_label("Revealed message")).to_have_value(SECRET)
 
 
@@ -87,28 +86,28 @@ def test_try_another_makes_a_new_cover(site, new_page):
     expect(page.get_by_label("Cover text")).not_to_have_value(first)
 
 
-def test_a_file_goes_in_and_the_same_bytes_come_out(site, new_page):
+def test_a_file_goes_in_and_the_same_bytes_come_out_under_its_name(site, new_page):
     page, data = new_page(), bytes(range(256))
     start_hide(page, site.url, "")
     page.get_by_label("Or a file").set_input_files({"name": "big", "mimeType": "image/png", "buffer": bytes(40_000)})
     expect(page.get_by_role("alert")).to_contain_text("32 KiB")
-    page.get_by_label("Or a file").set_input_files({"name": "<i>.png", "mimeType": "image/png", "buffer": data})
+    page.get_by_label("Or a file").set_input_files({"name": "plan é.png", "mimeType": "image/png", "buffer": data})
     press(page, "Hide")
-    with page.expect_download() as note:
-        page.get_by_role("link", name="Download").click()
+    note = download(page)
+    assert note.suggested_filename == "note.txt"
     page.goto(f"{site.url}/reveal/")
-    page.get_by_label("Or a file").set_input_files(note.value.path())
+    page.get_by_label("Or a file").set_input_files(note.path())
     page.get_by_label("Passphrase").fill(PASSPHRASE)
     press(page, "Reveal")
-    with page.expect_download() as secret:
-        page.get_by_role("link", name="Download").click()
-    assert secret.value.path().read_bytes() == data
+    secret = download(page)
+    assert (secret.suggested_filename, secret.path().read_bytes()) == ("plan é.png", data)
 
 
 def test_a_failed_or_cancelled_job_returns_to_the_form_as_it_was(site, new_page):
     page = new_page()
     start_hide(page, site.url, LONG_SECRET, method="CLLS")
-    page.get_by_label("Opening words").fill("Zxqvw ☃ began")
+    page.get_by_label("Split into parts").select_option("160")
+    page.get_by_label("Opening words").fill("Wonderful " * 20 + "day.")
     press(page, "Hide")
     expect(page.get_by_label("Opening words")).to_have_attribute("aria-invalid", "true")
     page.get_by_label("Opening words").fill("")
@@ -130,14 +129,6 @@ def test_without_websockets_the_page_polls_even_after_a_reload(site, new_page):
     page.reload()
     expect(page.locator("#drafts li").first).to_be_visible()
     assert len(cover(page)) > len(LONG_SECRET)
-
-
-def test_without_scripts_the_forms_still_work(site, new_page):
-    page = new_page(java_script_enabled=False)
-    start_hide(page, site.url, SECRET)
-    press(page, "Hide")
-    reveal(page, site.url, cover(page))
-    expect(page.get_by_label("Revealed message")).to_have_value(SECRET)
 
 
 def test_the_secret_leaves_an_open_page_when_its_time_is_up(site, new_page):
@@ -166,6 +157,9 @@ def test_a_small_phone_needs_no_sideways_scrolling_and_every_control_has_a_name(
     page.get_by_label("Passphrase").press("Enter")
     cover(page)
     expect(page.get_by_role("heading", level=1)).to_be_focused()
+    check()
+    page.locator(".sentence").first.click()
+    expect(page.locator(".alternatives button").first).to_be_visible()
     check()
     page.goto(f"{site.url}/reveal/")
     check()

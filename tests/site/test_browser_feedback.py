@@ -1,13 +1,21 @@
 """Every press of a button shows that it is under way, and then works or says why it did not."""
 
 import os
+import re
+from statistics import median
 
+import pytest
 from playwright.sync_api import expect
 
-from stego import limits
+from stego import limits, sealed
 from tests.site.browsing import cover, hold_job, press, start_hide
 
 SECRET, PASSPHRASE = "Meet me at the north gate at 9pm on Friday.", "plum river otter"
+IN_OTHER_LANGUAGES = [
+    "Wir treffen uns am Freitag um neun am Nordtor, und bring bitte die blaue Mappe mit.",
+    "Nos vemos el viernes a las nueve en la puerta norte, y trae la carpeta azul contigo.",
+    "Встретимся в пятницу в девять у северных ворот, и принеси с собой синюю папку.",
+]
 
 
 def sign_up_in_another_tab(page, url, name):
@@ -49,8 +57,8 @@ def test_the_form_still_sends_after_a_sign_in_in_another_tab(site, new_page):
 def test_a_form_shows_that_it_is_being_sent_and_is_sent_once(site, new_page):
     page, held = new_page(), []
     start_hide(page, site.url, SECRET, PASSPHRASE)
-    page.route(f"{site.url}/", lambda route: held.append(route))
-    with page.expect_request(f"{site.url}/"):
+    page.route("**/calls/write", lambda route: held.append(route))
+    with page.expect_request("**/calls/write"):
         press(page, "Hide")
     expect(page.get_by_role("button", name="Sending")).to_be_visible()
     press(page, "Sending")
@@ -109,6 +117,32 @@ def test_the_form_offers_only_the_coders_of_the_chosen_method(site, new_page):
     expect(coder).to_have_value("3")
 
 
+def test_no_pool_is_chosen_until_the_sender_chooses_one(site, new_page):
+    page = new_page()
+    start_hide(page, site.url, SECRET, PASSPHRASE, method="CLLS")
+    pool = page.get_by_label("Start strings")
+    for model in ("everyday", "gutenberg"):
+        page.get_by_label("Model").select_option(model)
+        expect(pool).to_have_value("")
+    pool.select_option("Standard")
+    page.get_by_role("radio", name="LLM").check()
+    page.get_by_role("radio", name="CLLS").check()
+    expect(pool).to_have_value("")
+
+
+def test_the_estimate_holds_in_other_languages(site, new_page):
+    """A single cover can stray further, so the estimate is held to the median of five."""
+    page = new_page()
+    for method in ("clls", "stbs"):
+        for secret in IN_OTHER_LANGUAGES:
+            start_hide(page, site.url, secret, PASSPHRASE, method=method.upper())
+            note = page.get_by_text("A cover of about").inner_text()
+            estimate = int(re.sub(r"\D", "", note))
+            size = len(sealed.seal(secret, PASSPHRASE))
+            covers = [sealed.write(os.urandom(size), method=method).text for _ in range(5)]
+            assert estimate == pytest.approx(median(map(len, covers)), rel=0.2), (method, secret)
+
+
 def test_a_secret_over_the_limit_gets_no_estimate(site, new_page):
     page = new_page()
     start_hide(page, site.url, "é" * (limits.SECRET_BYTES // 2 + 1), PASSPHRASE, method="CLLS")
@@ -117,4 +151,4 @@ def test_a_secret_over_the_limit_gets_no_estimate(site, new_page):
     page.get_by_label("Secret message").fill("x" * (limits.LLM_SECRET_BYTES + 1))
     expect(note).to_contain_text("A cover of about")
     page.get_by_role("radio", name="LLM").check()
-    expect(note).to_contain_text("LLM hides 1,000 at most")
+    expect(note).to_contain_text("hides 1,000 at most")

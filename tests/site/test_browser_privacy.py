@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+import stego
 from tests.site.browsing import clipboard, cover, hold_job, press, reveal, start_hide
 
 SECRET, PASSPHRASE = "Meet me at the north gate at 9pm on Friday.", "plum river otter"
@@ -22,15 +23,27 @@ def shows(page, text):
     return any(text in part for part in page.evaluate(script))
 
 
-@pytest.fixture
-def revealing(site, new_page):
-    """A page that shows a revealed secret."""
-    page = new_page()
-    start_hide(page, site.url, SECRET, PASSPHRASE)
-    press(page, "Hide")
-    reveal(page, site.url, cover(page), PASSPHRASE)
+@pytest.fixture(scope="module")
+def text():
+    return stego.hide(SECRET, PASSPHRASE).text
+
+
+def revealed(page, url, text, **options):
+    reveal(page, url, text, PASSPHRASE, **options)
     expect(page.get_by_label("Revealed message")).to_have_value(SECRET)
     return page
+
+
+@pytest.fixture
+def revealing(site, new_page, text):
+    """A page that shows a secret which it opened itself."""
+    return revealed(new_page(), site.url, text)
+
+
+@pytest.fixture
+def unsealed(site, new_page, text):
+    """A page that shows a secret which the server holds."""
+    return revealed(new_page(), site.url, text, unsealed=True)
 
 
 def test_a_generated_passphrase_is_shown_and_guarded_until_it_is_copied(site, new_page):
@@ -112,24 +125,50 @@ def test_try_another_that_fails_keeps_the_result_and_never_shows_the_secret(site
     assert not shows(page, SECRET)
 
 
-def test_wipe_now_clears_every_tab_even_offline_and_says_what_the_server_still_has(revealing):
-    second = revealing.context.new_page()
-    second.goto(revealing.url)
-    expect(second.get_by_label("Revealed message")).to_have_value(SECRET)
+def test_wipe_now_clears_every_tab_of_what_it_opened_even_offline(site, revealing, text):
+    second = revealed(revealing.context.new_page(), site.url, text)
     revealing.context.set_offline(True)
-    press(revealing, "Wipe now")
-    expect(revealing.get_by_role("alert")).to_contain_text("has not wiped its copy")
-    expect(second.get_by_label("Revealed message")).to_have_count(0)
-    assert SECRET not in revealing.content() + second.content()
-
-    revealing.context.set_offline(False)
     press(revealing, "Wipe now")
     for page in (revealing, second):
         expect(page.get_by_role("heading", name="has been wiped")).to_be_visible()
+        assert SECRET not in page.content()
 
 
-def test_a_wipe_on_another_device_clears_this_one(revealing, new_page):
-    other = new_page(storage_state=revealing.context.storage_state())
-    other.goto(revealing.url)
-    press(other, "Wipe now")
+def test_a_sealed_reveals_address_shows_no_secret_and_can_wipe_the_tab_that_does(revealing):
+    second = revealing.context.new_page()
+    second.goto(revealing.url)
+    expect(second.get_by_role("heading", name="not kept")).to_be_visible()
+    press(second, "Wipe now")
     expect(revealing.get_by_role("heading", name="has been wiped")).to_be_visible()
+    revealing.reload()
+    expect(revealing.get_by_role("link", name="Paste a text")).to_be_visible()
+
+
+def test_clearing_the_browser_takes_the_secret_off_its_open_pages(site, revealing):
+    second = revealing.context.new_page()
+    second.goto(site.url)
+    second.evaluate("import('/static/sealing/book.js').then((book) => book.clearEverything())")
+    expect(revealing.get_by_role("heading", name="has been wiped")).to_be_visible()
+
+
+def test_wipe_now_clears_every_tab_even_offline_and_says_what_the_server_still_has(unsealed):
+    second = unsealed.context.new_page()
+    second.goto(unsealed.url)
+    expect(second.get_by_label("Revealed message")).to_have_value(SECRET)
+    unsealed.context.set_offline(True)
+    press(unsealed, "Wipe now")
+    expect(unsealed.get_by_role("alert")).to_contain_text("has not wiped its copy")
+    expect(second.get_by_label("Revealed message")).to_have_count(0)
+    assert SECRET not in unsealed.content() + second.content()
+
+    unsealed.context.set_offline(False)
+    press(unsealed, "Wipe now")
+    for page in (unsealed, second):
+        expect(page.get_by_role("heading", name="has been wiped")).to_be_visible()
+
+
+def test_a_wipe_on_another_device_clears_this_one(unsealed, new_page):
+    other = new_page(storage_state=unsealed.context.storage_state())
+    other.goto(unsealed.url)
+    press(other, "Wipe now")
+    expect(unsealed.get_by_role("heading", name="has been wiped")).to_be_visible()

@@ -1,6 +1,10 @@
+import re
+from pathlib import Path
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+import stego
 from stego import limits
 from stegoweb.catalog.models import LanguageModel, Pool
 from stegoweb.jobs.models import Job
@@ -20,13 +24,13 @@ def test_a_secret_comes_back_as_typed(guest, finish, sent, meant):
     assert revealed_secret(finish(guest.reveal(cover))) == meant
 
 
-def test_a_file_comes_back_as_an_attachment_of_the_same_bytes(guest, finish):
+def test_a_file_comes_back_as_an_attachment_of_the_same_bytes_and_name(guest, finish):
     data = b"<script>alert(1)</script>\r\n" + bytes(range(256))
-    cover = finish(guest.hide("", file=SimpleUploadedFile("<b>page</b>.html", data))).cover
+    cover = finish(guest.hide("", file=SimpleUploadedFile("page.html", data))).cover
     response = guest.get(f"/jobs/{finish(guest.reveal(cover)).id}/download")
     assert response.content == data
     assert response["Content-Type"] == "application/octet-stream"
-    assert response["Content-Disposition"] == 'attachment; filename="secret.bin"'
+    assert response["Content-Disposition"] == 'attachment; filename="page.html"'
 
 
 def test_a_text_file_is_shown_as_text_and_saved_as_the_same_bytes(guest, finish):
@@ -53,6 +57,8 @@ def test_a_text_file_is_shown_as_text_and_saved_as_the_same_bytes(guest, finish)
         ({"topic": "the garden"}, "topic", "no option"),
         ({"optimal": "on"}, "optimal", "no option"),
         ({"bits": 1, "method": "llm"}, "bits", "no option"),
+        ({"part_length": 5}, "part_length", "valid choice"),
+        ({"reply_to": "x" * (limits.REPLY_CHARACTERS + 1)}, "reply_to", "5"),
         ({"bits": 4}, "bits", "1 to 3"),
         ({"forget": "on", "keep_for_a_day": "on"}, "keep_for_a_day", "Untick one"),
         ({"model": "nonesuch"}, "model", "does not offer"),
@@ -78,12 +84,13 @@ def test_without_scripts_a_refused_form_keeps_what_was_typed(guest):
         'value="plum river otter"',
         "<details open>",
         '"about-stbs" checked',
+        "the server will see the secret",
     ):
         assert kept in response.text
 
 
-def test_an_opening_that_the_model_cannot_spell_fails_with_the_reason(guest, finish):
-    job = finish(guest.hide(opening="Zxqvw ☃ began"))
+def test_an_opening_that_fits_no_part_fails_with_the_reason(guest, finish):
+    job = finish(guest.hide(opening="Wonderful " * 20 + "day.", part_length=160))
     assert (job.state, job.error_field, job.cover) == ("failed", "opening", "")
     assert "Traceback" not in guest.get(job.get_absolute_url()).text
 
@@ -109,6 +116,20 @@ def test_a_waiting_hide_follows_its_pool_through_a_new_name(guest, finish):
     job = guest.hide(model="gutenberg", pool="Evenings")
     pool.delete()
     assert (finish(job).state, job.error_field) == ("failed", "pool")
+
+
+def test_the_form_offers_the_librarys_methods_that_have_a_model(guest):
+    LanguageModel.objects.filter(method="stbs").update(state="disabled", is_default=False)
+    offered = re.findall(r'name="method" value="(\w+)"', guest.get("/").text)
+    assert offered == [info.name for info in stego.list_methods() if info.name != "stbs"]
+
+
+def test_the_pages_name_no_method():
+    root = Path(__file__).parents[2]
+    names = re.compile("|".join(rf"\b{info.name}\b" for info in stego.list_methods()), re.I)
+    folders = ("stegoweb/pages", "templates/pages", "static/site")
+    files = [file for folder in folders for file in (root / folder).iterdir() if file.is_file()]
+    assert [file.name for file in files if names.search(file.read_text())] == []
 
 
 def test_a_link_can_choose_the_model(guest):

@@ -2,11 +2,13 @@ import textwrap
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.template.loader import render_to_string
 
 import stego
 from stego import limits
 from stegoweb.catalog.models import LanguageModel
 from stegoweb.jobs import services
+from stegoweb.jobs.models import Job
 from stegoweb.jobs.owners import Owner
 from stegoweb.jobs.status import revealed_secret
 
@@ -19,6 +21,28 @@ def test_a_cover_reveals_from_a_file_however_it_was_saved(guest, finish):
         assert revealed_secret(finish(job)) == "Under the third step.", encoding
 
 
+def test_a_file_is_read_for_a_sealed_page_without_a_job(guest):
+    file = SimpleUploadedFile("note.txt", "“Café at nine.”".encode("utf-16"))
+    response = guest.send("/reveal/", passphrase="", file=file, read_file="1")
+    assert response.json() == {"text": "“Café at nine.”"}
+    assert not Job.objects.exists()
+
+
+def test_the_servers_page_shows_every_secret_and_marks_the_quoted_one(guest, finish):
+    new, old = (finish(guest.hide(secret)).cover for secret in ("The new plan.", "The old plan."))
+    job = finish(guest.reveal(f"{new}\n\nAnn wrote:\n{textwrap.indent(old, '> ')}"))
+    _, first, second = guest.get(job.get_absolute_url()).text.split('<section class="secret')
+    assert "The new plan." in first and 'data-part="quoted" hidden' in first
+    assert "The old plan." in second and 'data-part="quoted">' in second
+    assert guest.get(f"/jobs/{job.id}/download/2").text == "The old plan."
+
+
+def test_the_servers_page_says_what_was_mended():
+    page = render_to_string("pages/secret.html", {"secret": {"mended": [["teh", "the"], ["<i>", "I"]]}})
+    assert 'data-part="mended">' in page
+    assert "“teh” as “the”, “&lt;i&gt;” as “I”" in page
+
+
 def test_a_wrong_passphrase_is_named_and_gives_nothing(guest, finish):
     job = finish(guest.reveal(finish(guest.hide()).cover, passphrase="pear river otter"))
     assert (job.state, job.sealed_secret) == ("failed", None)
@@ -27,7 +51,7 @@ def test_a_wrong_passphrase_is_named_and_gives_nothing(guest, finish):
 
 def test_an_stbs_text_without_its_serial_asks_for_one(guest, finish):
     job = finish(guest.reveal(finish(guest.hide(method="stbs")).cover))
-    assert (job.error_code, job.error_field) == ("SerialNeededError", "serial")
+    assert (job.error_code, job.error_field) == ("serial_needed", "serial")
 
 
 @pytest.mark.parametrize(
