@@ -1,6 +1,8 @@
 """A guest who does what the pages' scripts do, without a browser."""
 
+import base64
 import json
+from collections.abc import Callable
 from typing import Any
 
 import httpx
@@ -30,6 +32,20 @@ class Visitor:
         response = self.post(path, **fields)
         assert response.status_code == 201, (response.status_code, response.text)
         return response.json()["url"]
+
+    def call(self, path: str, **fields: Any) -> dict[str, Any]:
+        """One of the JSON calls. Returns its job's snapshot."""
+        headers = {"X-CSRFToken": self.http.cookies["stegoweb_csrf"]}
+        return self.http.post(self.site.url + path, json=fields, headers=headers).raise_for_status().json()
+
+    def answer(self, job: str, judge: Callable[[bytes], tuple[int, bool]]) -> dict[str, Any]:
+        """Answers the questions that a sealed reveal sends over its socket, and returns its last snapshot."""
+        with self.socket(job) as socket:
+            for message in socket:
+                if question := json.loads(message)["question"]:
+                    size, opened = judge(base64.b64decode(question["payload_base64"]))
+                    self.call(f"{job}verdict", question=question["id"], size=size, opened=opened)
+        return self.status(job)
 
     def status(self, job: str) -> dict[str, Any]:
         return self.get(f"{job}status").raise_for_status().json()

@@ -12,8 +12,8 @@ from stego import Progress
 
 IMPORTABLE = {"PYTHONPATH": Path(__file__).parents[2]}
 PASSPHRASE = "plum river lantern"
-# Random, because English would compress, and be hidden too quickly to interrupt.
-LONG_SECRET = base64.b64encode(random.Random(0).randbytes(18_000)).decode()
+# A few seconds' work. Random, because English would compress, and be hidden too quickly to interrupt.
+LONG_SECRET = base64.b64encode(random.Random(0).randbytes(300)).decode()
 
 
 def submit(visitor, secret="Meet at nine.", **options):

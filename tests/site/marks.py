@@ -23,7 +23,7 @@ def plant(visitor):
     assert SECRET in visitor.listen(reveal)[-1]["html"]
 
     failing = [
-        visitor.submit("/", secret=SECRET, passphrase=PASSPHRASE, opening="Zxqvw ☃ began"),
+        visitor.submit("/", secret=SECRET + LONG_SECRET, passphrase=PASSPHRASE, candidates=200),
         visitor.submit("/reveal/", text=cover, passphrase=PASSPHRASE + " mistyped"),
     ]
     cancelled = visitor.submit("/", secret=SECRET + LONG_SECRET, passphrase=PASSPHRASE)

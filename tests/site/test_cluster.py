@@ -1,5 +1,6 @@
 """Two web processes and two workers on real Redis and PostgreSQL, while one thing after another breaks."""
 
+import base64
 import json
 import signal
 import time
@@ -10,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 import harness
+from stego import sealed
 from stegoweb.jobs.models import SILENCE
 from tests.site import faults, marks
 from tests.site.browsing import cover, press, start_hide
@@ -75,6 +77,18 @@ def test_a_job_from_one_web_process_streams_on_the_other(cluster, visitor):
     assert visitor.reveal(last["text"], PASSPHRASE).decode() == faults.LONG_SECRET
 
 
+def test_a_sealed_cover_is_rewritten_and_found_through_either_web_process(cluster, visitor):
+    payload = base64.b64encode(sealed.seal("Meet at nine.", PASSPHRASE)).decode()
+    hide = visitor.call("/calls/write", payload=payload)["url"]
+    visitor.wait(hide)
+    rewritten = visitor.wait(visitor.call(f"{hide}rewrite", revision=0, index=0)["url"])
+    assert visitor.status(hide)["text"] == rewritten["text"]
+    reveal = visitor.call("/calls/find", text=rewritten["text"])["url"]
+    visitor.site = cluster.webs[1]
+    (found,) = visitor.answer(reveal, sealed.judge(PASSPHRASE))["found"]
+    assert found["payload_base64"] == payload
+
+
 def test_a_killed_workers_job_is_taken_up_within_30_seconds(cluster, visitor):
     job = submit_and_interrupt(visitor)
     worker_of(cluster, job).kill()
@@ -89,7 +103,7 @@ def test_a_poison_job_fails_after_three_tries(cluster, visitor):
     def has_failed():
         # The test above waits out a real silence. This one skips its three.
         cluster.postgres.execute("UPDATE jobs_job SET heartbeat_at = now() - %s WHERE id = %s", SILENCE, poison)
-        return f"job={poison} ended state=failed WorkerLost" in cluster.log()
+        return f"job={poison} ended state=failed worker_lost" in cluster.log()
 
     harness.wait_for(has_failed, 120)
     assert cluster.log().count(f"job={poison} started") == 3

@@ -24,7 +24,7 @@ def machine(transactional_db, monkeypatch):
     return missing
 
 
-def serve(queue="gpu"):
+def serve(queue="cpu"):
     dispatch.run_next(queue, worker="test", device="cpu")
 
 
@@ -37,7 +37,7 @@ def test_hides_share_one_download_show_its_progress_and_run_when_it_ends(person,
     first, second = ada.hide(model=MODEL), bob.hide(model=MODEL)
     serve()
     assert download().queue == "training"
-    assert not turns.line("gpu")
+    assert not turns.line("cpu")
     assert "has not started. No worker is running" in ada.status(first)["detail"]
 
     attempt = running.claim(download().id, worker="trainer", device="cpu")

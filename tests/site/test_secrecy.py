@@ -39,7 +39,7 @@ def test_an_error_that_may_quote_is_shown_for_ten_minutes_and_stored_encrypted(
         raise stego.InputError(f"Look at {marks.SECRET}.", field=field)
 
     monkeypatch.setattr(stego, "hide", refuse)
-    monkeypatch.setattr(stego, "reveal_details", refuse)
+    monkeypatch.setattr(stego, "reveal_all", refuse)
     job = finish(getattr(guest, kind)("Some words."))
     assert guest.status(job)["error"] == f"Look at {marks.SECRET}."
     assert marks.SECRET in guest.get(job.get_absolute_url()).text
@@ -69,7 +69,7 @@ def test_a_bug_in_a_worker_is_logged_by_its_place_and_not_its_message(guest, fin
 def test_a_bug_in_a_view_shows_nothing_that_was_typed(guest, monkeypatch, caplog, settings, debug):
     settings.DEBUG = debug
     guest.raise_request_exception = False
-    monkeypatch.setattr("stegoweb.jobs.services.admit", lambda owner: 1 / 0)
+    monkeypatch.setattr("stegoweb.jobs.starting.admit", lambda owner, **_: 1 / 0)
     response = guest.post("/", {"secret": marks.SECRET, "passphrase": marks.PASSPHRASE})
     assert response.status_code == 500
     assert not marks.found_in(response.content, caplog.text.encode())

@@ -7,6 +7,7 @@ from asgiref.testing import ApplicationCommunicator
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import harness
+from stegoweb.operations.bodies import BodyLimit
 from tests.site.faults import LONG_SECRET
 
 
@@ -111,3 +112,17 @@ def test_a_socket_that_comes_first_after_a_key_rotation_leaves_its_user_signed_i
 
     assert first_message()["state"] == "queued"
     assert ada.get("/accounts/").status_code == 200
+
+
+def test_a_large_upload_that_comes_first_after_a_key_rotation_is_let_in(person, settings):
+    root, reached = person("root", is_staff=True), []
+    settings.SECRET_KEY, settings.SECRET_KEY_FALLBACKS = "a new key " * 6, [settings.SECRET_KEY]
+    cookie = f"{settings.SESSION_COOKIE_NAME}={root.cookies[settings.SESSION_COOKIE_NAME].value}"
+    headers = [(b"cookie", cookie.encode()), (b"content-length", b"%d" % (settings.REQUEST_BYTES + 1))]
+
+    async def application(scope, receive, send):
+        reached.append(scope["path"])
+
+    async_to_sync(BodyLimit(application).__call__)({"path": "/admin/train/", "headers": headers}, None, None)
+    assert reached == ["/admin/train/"]
+    assert root.get("/admin/").status_code == 200

@@ -14,7 +14,7 @@ def worker(monkeypatch):
 
     def take(count):
         for _ in range(count):
-            dispatch.run_next("gpu", worker="test", device="cpu")
+            dispatch.run_next("cpu", worker="test", device="cpu")
         ended = Job.objects.filter(state="succeeded").order_by("started_at")
         return [job.label for job in ended][-count:]
 
@@ -29,7 +29,7 @@ def test_people_take_turns_and_each_keeps_their_own_order(person, worker):
     queue(person("ada"), "a1", "a2", "a3")
     queue(person("bob"), "b1", "b2")
     queue(person(), "g1")
-    promised = [Job.objects.get(pk=job_id).label for job_id in turns.line("gpu")]
+    promised = [Job.objects.get(pk=job_id).label for job_id in turns.line("cpu")]
     assert worker(6) == promised == ["a1", "b1", "g1", "a2", "b2", "a3"]
 
 
@@ -60,7 +60,7 @@ def test_a_guest_with_many_cookies_gets_one_turn(person, worker):
 
 def test_a_worker_that_loses_the_first_job_to_another_takes_the_second(guest, worker, monkeypatch):
     first, _ = queue(guest, "g1", "g2")
-    line = turns.line("gpu")
+    line = turns.line("cpu")
     running.claim(first.id, worker="quicker", device="cpu")
     monkeypatch.setattr(turns, "line", lambda queue: line)
     assert worker(1) == ["g2"]

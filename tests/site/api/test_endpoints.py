@@ -102,7 +102,7 @@ def test_a_reply_in_parts_is_rewritten_and_still_reveals(ada, caller, result, ru
     assert [job["text"] for job in ada.get("/api/history").json()["jobs"]] == [rewritten["text"]]
     stale = edit("rewrite")
     assert (stale.status_code, stale.json()["code"]) == (409, "cover_changed")
-    assert result("reveal", text="\n".join(rewritten["parts"]))["secret"] == "Meet at nine, by the old mill."
+    assert result("reveal", text="\n\n".join(rewritten["parts"]))["secret"] == "Meet at nine, by the old mill."
 
 
 def test_every_endpoint_wants_a_live_token(ada, person):

@@ -27,7 +27,13 @@ def test_a_hide_is_listed_with_its_text_and_serial_but_no_secret(person, finish)
     finish(ada.reveal(job.cover, serial=job.serial))
     response = ada.get("/history/")
     assert [each.shown_cover for each in response.context["page"].jobs] == ["", job.cover]
-    for part in (job.serial, "STBS, reviews", f"{len(job.cover)} characters", "&lt;i&gt;{{ 1 }}", f"?job={job.id}"):
+    for part in (
+        job.serial,
+        "STBS, everyday-stbs",
+        f"{len(job.cover)} characters",
+        "&lt;i&gt;{{ 1 }}",
+        f"?job={job.id}",
+    ):
         assert part in response.text
     assert "third step" not in response.text and "plum river" not in response.text
 

@@ -49,7 +49,7 @@ def test_a_reveal_never_downloads(guest, finish, lost, attempts):
     assert status.revealed_secret(right) == "Under the third step."
 
     wrong = finish(guest.reveal(cover, passphrase="not the passphrase"))
-    assert wrong.error_code == "RevealError"
+    assert wrong.error_code == "wrong_key"
     assert attempts == []
 
 

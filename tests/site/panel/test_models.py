@@ -2,6 +2,7 @@ import pickle
 import shutil
 
 import pytest
+import safetensors.numpy
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 import stego
@@ -93,10 +94,21 @@ def test_an_export_reveals_elsewhere_and_imports_again(admin, guest, model_file,
     shutil.rmtree(registry.local_path(entry).parent, ignore_errors=True)
     job = finish(guest.hide("Under the third step.", method="stbs", model=entry.name, passphrase=PASSPHRASE))
     data = streamed(admin.get(f"{MODELS}{entry.pk}/export/"))
-    assert data == model_file.read_bytes()
     (tmp_path / "got").write_bytes(data)
     assert stego.reveal(job.cover, PASSPHRASE, serial=job.serial, model=tmp_path / "got") == "Under the third step."
     assert "already has that model" in upload(admin, data, "again.safetensors").text
+
+
+def test_an_export_states_its_id_even_if_the_stored_file_does_not(admin, model_file, tmp_path):
+    with safetensors.safe_open(model_file, "np") as file:
+        bare = safetensors.numpy.save(safetensors.numpy.load_file(model_file), {"stego": file.metadata()["stego"]})
+    upload(admin, bare)
+    entry = LanguageModel.objects.get(name="sent-to-me")
+    registry.local_path(entry).unlink(missing_ok=True)
+    response = admin.get(f"{MODELS}{entry.pk}/export/")
+    size = (tmp_path / "got").write_bytes(streamed(response))
+    with safetensors.safe_open(tmp_path / "got", "np") as file:
+        assert (file.metadata()["id"], size) == (entry.digest, int(response["Content-Length"]))
 
 
 class Trap:
