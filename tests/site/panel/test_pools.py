@@ -50,10 +50,10 @@ def test_a_list_as_people_save_it(admin, pool, data):
 
 
 def test_a_refused_string_is_named_with_its_line_and_nothing_is_lost(admin, pool):
-    response = save(admin, pool, strings=LINES[0], upload=SimpleUploadedFile("list.txt", "\nOn the 東京 road".encode()))
+    response = save(admin, pool, strings=LINES[0], upload=SimpleUploadedFile("list.txt", b"\n- ?"))
     (complaint,) = response.context["adminform"].form.errors["strings"]
-    assert complaint.startswith("Line 3, “On the 東京 road”: ") and "東" in complaint.partition(": ")[2]
-    assert f"{LINES[0]}\n\nOn the 東京 road</textarea>" in response.text
+    assert complaint.startswith("Line 3, “- ?”: ") and "needs a word" in complaint
+    assert f"{LINES[0]}\n\n- ?</textarea>" in response.text
     assert strings(pool) == []
 
 
@@ -110,7 +110,7 @@ def test_no_edit_breaks_a_text(admin, guest, pool, finish):
 @pytest.mark.parametrize(
     ("texts", "reason"),
     [
-        (["On the 東京 road"], "東"),
+        (["- ?"], "needs a word"),
         ([LINES[1].upper()], "this string already"),
         (["He was not there"] * 2, "same text"),
     ],

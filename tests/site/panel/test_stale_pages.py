@@ -58,7 +58,7 @@ def test_a_refused_page_keeps_each_string_beside_its_own_tick_box(pool, save):
     sent = list(pool.starts.order_by("-pk"))
     pool.starts.filter(text=THIRD).update(uses=9)
     pools.add(pool, ["They were late"])
-    refused = save({"form-0-text": "On the 東京 road"})
+    refused = save({"form-0-text": "- ?"})
     assert list(refused.context["cl"].result_list) == sent
 
 
