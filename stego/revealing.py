@@ -43,6 +43,8 @@ def reveal(text: str, passphrase: str | Key, **keywords: Unpack[Keywords]) -> st
 def reveal_details(text: str, passphrase: str | Key, **keywords: Unpack[Keywords]) -> Revealed:
     """The only secret, or the only one outside quoted text, with the method and the model that wrote its cover."""
     found = reveal_all(text, passphrase, **keywords)
+    if found.unopened and all(revealed.quoted for revealed in found):
+        raise found.unopened  # the new cover did not open, and the old secret must not pass for it
     meant = [revealed for revealed in found if not revealed.quoted] or found
     if len({revealed.secret for revealed in meant}) > 1:
         message = f"The text holds {len(found)} secrets. Use stego.reveal_all to get them all, or give one cover alone."
