@@ -4,6 +4,7 @@ from typing import Any
 
 import stego
 from stegoweb.catalog import services as catalog
+from stegoweb.catalog.methods import info as method_info
 
 # A model's `characters_per_byte` is measured on payloads of this size: 80 characters of English.
 EVERYDAY_BYTES = 42
@@ -16,7 +17,7 @@ def models() -> list[Offer]:
     """Each method's default first, with what the page's scripts need to know of it."""
     offers = []
     for entry in catalog.offered_models():
-        info = catalog.method_info(entry.method)
+        info = method_info(entry.method)
         serial_bytes = SERIAL_BYTES if info.has_serial else 0
         everyday_length = EVERYDAY_BYTES * entry.characters_per_byte
         offers.append(

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.debug import sensitive_variables
 
-from stegoweb.catalog.services import method_info
+from stegoweb.catalog import methods
 from stegoweb.jobs import findings, status
 from stegoweb.jobs.models import SECRET_LIFETIME, Job, Kind, State
 
@@ -53,7 +53,7 @@ def _cover(job: Job) -> dict[str, Any]:
         "can_rewrite": status.can_rewrite(job),
         "plot": plot(job.figures["plot"], job.figures["winner"]),
         # The models of a method that cannot be trained are downloads, which a receiver may lack.
-        "needs_model": job.figures.get("own_model") or not method_info(job.method).trainable,
+        "needs_model": job.figures.get("own_model") or not methods.info(job.method).trainable,
         "site_url": settings.SITE_URL,
     }
 
