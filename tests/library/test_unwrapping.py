@@ -126,7 +126,7 @@ def test_a_piece_cut_out_of_json():
     assert TEXT in words(json.dumps({"id": 7, "text": TEXT})[5:])
 
 
-@pytest.mark.parametrize("misread_as", ["cp1252", "latin-1", "mac_roman", "cp1251", "cp437"])
+@pytest.mark.parametrize("misread_as", ["cp1252", "latin-1", "mac_roman", "cp1251"])
 def test_garbled_text(misread_as):
     text = "It’s “late” – don’t go…"
     assert words(text.encode().decode(misread_as, "ignore")) == text

@@ -8,9 +8,9 @@ from stego.finding.unwrapping.line import Message
 # ftfy is slow on a long text, so it sees each different run of suspect characters once, the commonest first.
 MOST_RUNS = 500
 
-# How UTF-8's longer characters begin when they are read as Windows-1252 or Latin-1, Mac Roman, Windows-1251 or DOS.
+# How UTF-8's longer characters begin when they are read as Windows-1252 or Latin-1, Mac Roman or Windows-1251.
 _SUSPECT = re.compile(
-    r"(?:[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–-™]|‚Ä|[√¬][^\0-\x7f]|вЂ|ΓÇ|ÔÇ|├[^\0-\x7f])[^\0-\x7f]{0,24}"
+    r"(?:[Â-ô][\x80-¿ŒœŠšŸŽžƒˆ˜–-™]|‚Ä|[√¬][^\0-\x7f]|вЂ)[^\0-\x7f]{0,24}"
     r"|[ÂÃ](?<![A-Z].) "  # the second byte was a no-break space, and has since become a plain one
 )
 # The last byte of "”" is no character in Windows-1252 and is often dropped, which leaves ftfy nothing to go by.

@@ -21,7 +21,7 @@ _DISCORD_EXPORT = re.compile(rf"\[{DATE},? {TIME}\] (?P<name>[^:]{{1,40}}?)(?: \
 _SLACK = re.compile(rf"(?P<name>\S.{{0,40}}?)(?:\s\s|\s(?=\[))\s?\[?(?P<moment>{MOMENT})\]?")
 _TIME_ALONE = re.compile(rf"\[?(?:Edited ?)?{MOMENT}\]?")
 _SIGNAL_AGE = re.compile(r"(?:Edited ?)?(?:Now|\d\d?m)")
-_SIGNAL_FIELD = re.compile(r"(?:Type|Sent|Received|Attachment): ")
+_SIGNAL_FIELD = re.compile(r"(?:Type|Sent|Received|Attachment|Reaction): ")
 _DATE = re.compile(DATE)
 _HAS_TIME = re.compile(r"\d[:.]\d\d")
 _NAME = re.compile(r"[^\s,!?:;]{1,32}+(?: [^\s,!?:;]{1,32}+){0,3}")
