@@ -14,12 +14,13 @@ import stego
 from benchmarks import inputs, llm_covers, plots
 from benchmarks.detectors import DETECTORS
 from benchmarks.measure import table
-from stego.methods.base import Options
-from stego.progress import Reporter
-from stego.store import registry
+from stego.methods.base import Coding
 from stego.training import detection, read_corpus
+from stego.writing.sampling import everyday_cover
 
 COUNT = 500
+# `everyday` learnt from a model's text, so the models that learnt from people's are the ones set against it.
+MODELS = {"clls": "gutenberg", "stbs": "reviews", "llm": llm_covers.MODEL}
 # The pretrained model's own training text is not at hand, so modern prose stands in for it.
 HUMAN = {"clls": "gutenberg", "stbs": "movie_reviews", "llm": "movie_reviews"}
 
@@ -46,19 +47,19 @@ def matched(label: str, others: list[str], covers: list[str]) -> Pair:
 
 
 def pairs(method: str) -> Iterator[Pair]:
-    model = stego.load_model(registry.DEFAULTS[method])
+    model = stego.load_model(MODELS[method])
     learned, held_out = read_corpus(f"nltk:{HUMAN[method]}").split()
 
     def against_human(label: str, covers: list[str]) -> Pair:
         source = held_out + learned if method == "llm" else held_out
         return label, detection.human_passages(source, [len(text) for text in covers]), covers
 
-    def written(**options: int) -> list[str]:
-        return detection.covers(model, COUNT, Options(**options), Reporter())
+    def written(candidates: int | None = None, bits: int = 0) -> list[str]:
+        return [everyday_cover(model, candidates, Coding(bits)) for _ in range(COUNT)]
 
     if method == "llm":
-        covers = kept(f"{model.id}-covers", lambda: llm_covers.covers(COUNT))
-        plain = kept(f"{model.id}-plain", lambda: llm_covers.plain_samples([len(text) for text in covers]))
+        covers = kept(f"{model.id}-format-2-covers", lambda: llm_covers.covers(COUNT))
+        plain = kept(f"{model.id}-format-2-plain", lambda: llm_covers.plain_samples([len(text) for text in covers]))
     else:
         covers = [stego.hide(message, inputs.PASSPHRASE, model=model).text for message in inputs.everyday(COUNT)]
         plain = written(candidates=1)  # random bits through the arithmetic coder, and no choosing

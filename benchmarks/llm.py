@@ -20,14 +20,17 @@ from benchmarks import inputs
 from benchmarks.llm_covers import MODEL
 from benchmarks.llm_random import random_file
 from benchmarks.measure import one_core, race, table
+from stego.formats.v2 import prompts
 from stego.methods.llm.transformer import STEPS
 from stego.store import pretrained, registry
 
 MESSAGES = 5
+SIZES = (100, 1000)  # bytes
 PEAK = """
 import re, sys, stego
 stego.install_model(sys.argv[1], sys.argv[2])
-stego.reveal(stego.hide("Meet me at the north gate at nine.", "p", model=sys.argv[1]).text, "p", model=sys.argv[1])
+hidden = stego.hide("Meet me at the north gate at nine.", sys.argv[3], model=sys.argv[1])
+stego.reveal(hidden.text, sys.argv[3], model=sys.argv[1])
 print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
@@ -49,7 +52,8 @@ def float_model(folder: str):
 
 def divergence(model, reference, texts: list[str]) -> float:
     """KL from the float model to ours, in bits per token of these covers."""
-    prompt, nats = model.prompts["cover"], []
+    prompt = [prompts.DOCUMENT_TOKEN, *model.tokeniser.encode((prompts.PROMPT + prompts.HEADING_END).encode())]
+    nats = []
     for text in texts:
         tokens = model.tokeniser.encode(f" {text}".encode())
         ours = model.transformer.run(len(prompt + tokens)).feed(prompt + tokens, len(tokens))
@@ -113,12 +117,12 @@ def sizes(model) -> None:
         return size, len(hidden.text), hiding, revealing, 1000 * hiding / len(hidden.text)
 
     columns = ("bytes", "characters", "hide, s", "reveal, s", "hide, ms per character")
-    table("Random secrets on one core", columns, map(row, (100, 1000)))
+    table("Random secrets on one core", columns, map(row, SIZES))
 
 
 def peak_megabytes(folder: str) -> float:
     with tempfile.TemporaryDirectory() as home:
-        call = [sys.executable, "-c", PEAK, MODEL, folder]
+        call = [sys.executable, "-c", PEAK, MODEL, folder, inputs.PASSPHRASE]
         return int(subprocess.check_output(call, env=os.environ | {"STEGO_HOME": home})) * 1024 / 10**6
 
 

@@ -1,6 +1,6 @@
 """Covers and plain samples from the pretrained model. As a command, it hides and reveals varied messages.
 
-python -m benchmarks.llm_covers [COUNT [MODEL]] takes about two seconds a message.
+python -m benchmarks.llm_covers [COUNT [MODEL]] takes seconds a message.
 """
 
 import random
@@ -11,10 +11,8 @@ from collections.abc import Sequence
 import stego
 from benchmarks import inputs
 from benchmarks.measure import table
-from stego.methods.base import Options
-from stego.methods.llm.context import Context
-from stego.methods.llm.prose import Prose
-from stego.formats.v1.text import spell, tokens
+from stego.formats.v2.bits import STREAM_BYTES
+from stego.methods.base import Coding, Lane
 
 MODEL = "smollm2-135m"
 HALF_A_SENTENCE = 35  # characters
@@ -37,21 +35,17 @@ def covers(count: int, model: str = MODEL) -> list[str]:
 
 
 def plain_samples(lengths: Sequence[int], model: str = MODEL) -> list[str]:
-    """Texts of about these lengths from the same tables, drawn by chance with no coder and no payload."""
-    loaded, chance = stego.load_model(model), random.Random(1)
+    """Texts of about these lengths from the same tables, drawn by chance with no payload and no choosing."""
+    engine, chance = stego.load_model(model).engine("cpu"), random.Random(1)
 
     def sample(length: int) -> str:
-        context, prose = Context(loaded.prompt(Options())), Prose(loaded.rules)
-        fresh, allowed = loaded.tokeniser.encode(f" {chance.choice(loaded.starts)}".encode()), prose.new_word
-        while True:
-            context.read(fresh)
-            for token in fresh:
-                prose.add(token)
-            text = loaded.tokeniser.decode(prose.tokens).decode().lstrip()
-            if prose.at_stop and len(text) >= length - HALF_A_SENTENCE:
-                return text
-            choices, frequencies = prose.table(context.logits, allowed())
-            fresh, allowed = chance.choices(choices.tolist(), frequencies.tolist()), prose.allowed
+        context, sentences = engine.fresh, []
+        while len(" ".join(sentences)) < max(1, length - HALF_A_SENTENCE):
+            [written] = engine.write([Lane(context, chance.randbytes(STREAM_BYTES))], Coding())
+            if written:
+                context = written.context
+                sentences.append(written.spelling)
+        return " ".join(sentences)
 
     return [sample(length) for length in lengths]
 
@@ -79,19 +73,16 @@ def check(count: int, model: str = MODEL) -> dict[str, list[str]]:
         hidden = stego.hide(
             secret, inputs.PASSPHRASE, model=model, progress=lambda p, s=stages: s.append(p.stage), **keywords
         )
-        revealed = stego.reveal(hidden.text, inputs.PASSPHRASE, model=model, topic=keywords.get("topic"))
-        # A cover that tokenised otherwise than it was written would have failed its check and been written again.
-        first_try = "Writing the text" not in stages[stages.index("Checking the text") :]
-        plain = "opening" in keywords or spell(tokens(hidden.text)) == hidden.text
+        revealed = stego.reveal(hidden.text, inputs.PASSPHRASE, model=model)
+        # A cover that failed its check, or a payload that was a dead end, is sealed and written again.
+        first_try = stages.count("Sealing the secret") == 1
         texts.setdefault(kind, []).append(hidden.text)
-        outcomes.setdefault(kind, []).append((revealed == secret, first_try and plain))
+        outcomes.setdefault(kind, []).append((revealed == secret, first_try))
     rows = (
         (kind, len(texts[kind]), *map(sum, zip(*outcomes[kind], strict=True)), statistics.median(map(len, texts[kind])))
         for kind in texts
     )
-    table(
-        f"Varied messages, {model}", ("kind", "hidden", "revealed", "tokenised as written", "median characters"), rows
-    )
+    table(f"Varied messages, {model}", ("kind", "hidden", "revealed", "at the first try", "median characters"), rows)
     return texts
 
 

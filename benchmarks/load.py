@@ -19,6 +19,7 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed
 
 import stego
+from benchmarks.inputs import PASSPHRASE
 from benchmarks.measure import one_core, race, table
 from harness import Cluster, Process, Site, Visitor, Worker, wait_for
 
@@ -58,8 +59,8 @@ def overhead(site: Site) -> list[float]:
     """Median ms of a hide by the library alone, and from posting the form to having the result on the socket."""
     visitor = Visitor(site)
     runners = {
-        "library": lambda: stego.hide(SECRET, "plum"),
-        "site": lambda: visitor.listen(visitor.submit("/", secret=SECRET, passphrase="plum")),
+        "library": lambda: stego.hide(SECRET, PASSPHRASE),
+        "site": lambda: visitor.listen(visitor.submit("/", secret=SECRET, passphrase=PASSPHRASE)),
     }
     alone, through = (1000 * seconds for seconds in race(runners, IDLE_JOBS).values())
     return [alone, through, through - alone]
@@ -71,7 +72,7 @@ def throughput(cluster: Cluster, workers: list[Worker]) -> float:
     with paused([worker for worker in cluster.workers if worker not in workers]):
         with paused(workers):
             for _ in range(BATCH_JOBS):
-                visitor.submit("/", secret=SECRET, passphrase="plum")
+                visitor.submit("/", secret=SECRET, passphrase=PASSPHRASE)
         started = time.perf_counter()
         wait_for(lambda: cluster.log().count(" ended ") >= target, 300)
         return BATCH_JOBS / (time.perf_counter() - started)
@@ -109,7 +110,7 @@ class Crowd:
 
     async def person(self, number: int) -> None:
         visitor = await asyncio.to_thread(Visitor, self.cluster.webs[number % len(self.cluster.webs)])
-        secret, passphrase = f"Meet person {number} at the north gate.", f"plum {number}"
+        secret, passphrase = f"Meet person {number} at the north gate.", f"{PASSPHRASE} {number}"
         hidden = await self.job(visitor, "/", secret=secret, passphrase=passphrase)
         revealed = await self.job(visitor, "/reveal/", text=hidden["text"], passphrase=passphrase)
         self.tally["own secret"] += secret in revealed["html"]

@@ -19,8 +19,11 @@ from benchmarks.inputs import PASSPHRASE
 from benchmarks.measure import race, table
 from harness import Site, Visitor
 from stego import limits, training
+from stego.store import registry
 
 SIZES = {"clls": limits.SECRET_BYTES, "stbs": limits.SECRET_BYTES, "llm": limits.LLM_SECRET_BYTES}
+SMALL_SIZES = (20, 200)
+ROUNDS = 7
 MAKE_TOKEN = (
     "from django.contrib.auth.models import User; from stegoweb.accounts import tokens;"
     "print(tokens.create(user=User.objects.create_user('bench'), name='bench'))"
@@ -71,11 +74,11 @@ class Paths:
 
 def rows(paths: Paths) -> Iterator[list[object]]:
     for method, limit in SIZES.items():
-        for size in (20, 200, limit):
-            secret, rounds = inputs.prose(size), 1 if method == "llm" or size == limit else 7
+        for size in (*SMALL_SIZES, limit):
+            secret, rounds = inputs.prose(size), 1 if method == "llm" or size == limit else ROUNDS
             hidden = stego.hide(secret, PASSPHRASE, method=method)
             for action, runners in ("hide", paths.hides(secret, method)), ("reveal", paths.reveals(hidden)):
-                yield [method, f"{size:,}", action, *race(runners, rounds, warm_up=size == 20).values()]
+                yield [method, f"{size:,}", action, *race(runners, rounds, warm_up=size == SMALL_SIZES[0]).values()]
 
 
 def processes() -> None:
@@ -91,7 +94,7 @@ def processes() -> None:
         runners[f"stego reveal, {method}"] = partial(
             command, "reveal", "--serial", cover["serial"] or "", data=cover["text"]
         )
-    seconds = race(runners, 5)
+    seconds = race(runners, ROUNDS)
     baseline = next(iter(seconds.values()))
     table(
         "Whole processes, 80 characters",
@@ -107,7 +110,7 @@ def timed(work: Callable[[], object]) -> float:
 
 
 def main() -> None:
-    stego.install_model("smollm2-135m")
+    stego.install_model(registry.default_model("llm"))
     processes()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -120,7 +123,7 @@ def main() -> None:
             others = [["start the site again, until its worker is ready", time.perf_counter() - started]]
 
         def train(corpus: str, **options: Any) -> float:
-            return timed(lambda: training.train(training.read_corpus(f"nltk:{corpus}"), folder / "model", **options))
+            return timed(lambda: training.train(training.read_corpus(f"nltk:{corpus}"), folder / corpus, **options))
 
         others.append(["train STBS on the reviews, with its detection figure", train("movie_reviews", method="stbs")])
         others.append(

@@ -5,9 +5,7 @@ import statistics
 import stego
 from benchmarks import inputs
 from benchmarks.measure import table
-from stego import compression
-from stego.progress import Reporter
-from stego.store import registry
+from stego.formats.v2 import compression
 
 COUNT = 60
 LLM_COUNT = 6  # it takes seconds a cover
@@ -15,8 +13,7 @@ LLM_COUNT = 6  # it takes seconds a cover
 
 def row(method: str, label: str, secrets: list[str] | list[bytes]) -> list[object]:
     covers = [stego.hide(secret, inputs.PASSPHRASE, method=method) for secret in secrets]
-    compressor = stego.load_model(registry.DEFAULTS[method]).compressor
-    packed = [len(compression.pack(secret, compressor, Reporter())[1]) for secret in secrets]
+    packed = [len(compression.pack(secret)[1]) for secret in secrets]
     # A serial's character holds five bits, but counts as a character like any other.
     sent = sum(len(hidden.text) + len((hidden.serial or "").replace("-", "")) for hidden in covers)
     rate = sum(hidden.embedding_rate * len(hidden.text) for hidden in covers) / sent

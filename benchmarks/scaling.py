@@ -9,25 +9,28 @@ import stego
 from benchmarks import inputs
 from benchmarks.inputs import PASSPHRASE
 from benchmarks.measure import race, table
+from stego.store import registry
 
-BUNDLED = ["gutenberg", "reviews"]
+BYTES = 3 * 1024
+PROSE_CHARACTERS = 100_000
 
 
 def refused(text: str, serial: str | None = None) -> None:
     with contextlib.suppress(stego.RevealError):
-        stego.reveal(text, "a wrong one", serial=serial, model=BUNDLED)
+        stego.reveal(text, "a wrong one", serial=serial, model=list(registry.BUNDLED))
         raise AssertionError("That should have been refused.")
 
 
 def jobs(scale: int) -> Iterator[tuple[str, Callable[[], object]]]:
-    secret = inputs.random_bytes(3 * 1024 * scale)
+    secret = inputs.random_bytes(BYTES * scale)
     for method in ("clls", "stbs"):
         hide = partial(stego.hide, secret, PASSPHRASE, method=method, candidates=1)
         hidden = hide()
-        yield f"{method}: hide 3 KiB of random bytes, one candidate", hide
+        yield f"{method}: hide {BYTES:,} random bytes, one candidate", hide
         yield f"{method}: reveal it", partial(stego.reveal, hidden.text, PASSPHRASE, serial=hidden.serial)
         yield f"{method}: refuse a wrong passphrase", partial(refused, hidden.text, hidden.serial)
-    yield "refuse 100 kB of ordinary text", partial(refused, (inputs.prose(10_000) * 10 * scale))
+    prose = inputs.prose(PROSE_CHARACTERS // 10) * 10 * scale
+    yield f"refuse {PROSE_CHARACTERS:,} characters of ordinary text", partial(refused, prose)
 
 
 def megabytes(job: Callable[[], object]) -> float:

@@ -8,17 +8,17 @@ import markovify
 import stego
 from benchmarks import inputs, stbs_paper
 from benchmarks.measure import race, table
-from stego import envelope
 from stego.corpus.prose import plain_words
-from stego.methods.base import Options
-from stego.methods.stbs import StbsModel
+from stego.keys import Passphrase
+from stego.methods.capitals import Capitals
+from stego.methods.stbs.model import StbsModel
 from stego.methods.stbs.training import build as markov
 from stego.methods.stbs.wording import is_word, split
 from stego.progress import Reporter
 from stego.store import registry
 from stego.store.file import ModelFile
-from stego.methods.capitals import Capitals
-from stego.training import detection, read_corpus
+from stego.training import read_corpus
+from stego.writing.sampling import everyday_cover
 
 MESSAGES = 60
 COVERS = 500
@@ -39,17 +39,17 @@ def markovify_words(rival: markovify.Text, count: int) -> None:
 def main() -> None:
     corpus, model = read_corpus("nltk:movie_reviews"), stego.load_model("reviews")
     hidden = [stego.hide(message, inputs.PASSPHRASE, model=model) for message in inputs.everyday(MESSAGES)]
-    covers = detection.covers(model, COVERS, Options(), Reporter())
+    covers = [everyday_cover(model) for _ in range(COVERS)]
     published = runs(" ".join(corpus.documents))
     original = statistics.mean(published.isdisjoint(runs(text)) for text in covers)
     rows = [
         [f"median cover of {MESSAGES} everyday messages, characters", statistics.median(len(h.text) for h in hidden)],
         [f"of {COVERS} covers, those that copy no run of over {LONGEST_COPY} words", f"{original:.1%}"],
     ]
-    table("STBS at its defaults", ["", "measured"], rows)
+    table("STBS with the reviews model", ["", "measured"], rows)
 
     started = time.perf_counter()
-    built = markov.build(corpus, "reviews", Reporter())
+    markov.build(corpus, "reviews", Reporter())
     building = time.perf_counter() - started
 
     # markovify finds sentences by their capitals, so it is given the corpus as typed prose.
@@ -59,23 +59,20 @@ def main() -> None:
     message = inputs.everyday(1)[0]
     seconds = race(
         {
-            "key": lambda: envelope.derive(inputs.PASSPHRASE, bytes(envelope.SALT_BYTES)),
+            "key": lambda: Passphrase(inputs.PASSPHRASE).derive(bytes(Passphrase.salt_bytes)),
             "hide": lambda: stego.hide(message, inputs.PASSPHRASE, model=model),
             "load": lambda: StbsModel(ModelFile.read(registry.BUNDLE / "reviews.safetensors")),
             "markovify": lambda: markovify_words(rival, words),
         }
     )
     pairs = [
-        ("a whole best-of-60 hide", seconds["hide"], "its key derivation alone", seconds["key"]),
+        ("a whole default hide", seconds["hide"], "its key derivation alone", seconds["key"]),
         (f"markovify writing the candidates' {words:,} words", seconds["markovify"], "that hide", seconds["hide"]),
         ("building the model from a corpus in memory", building, "loading it", seconds["load"]),
     ]
     table("STBS speed", ["", "seconds", "against", "seconds", "ratio"], ([*pair, pair[1] / pair[3]] for pair in pairs))
 
-    stbs_paper.experiments("Film reviews", corpus, StbsModel(built))
-    for title, sources in (("Tweets", ["nltk:twitter_samples"]), ("News", ["nltk:reuters", "nltk:abc"])):
-        corpus = read_corpus(sources)
-        stbs_paper.experiments(title, corpus, StbsModel(markov.build(corpus, title, Reporter())))
+    stbs_paper.main()
 
 
 if __name__ == "__main__":
