@@ -76,6 +76,7 @@ def test_own_sentences_without_a_chat(sentence):
         "[2027-01-02 21:41:07] ~\u202fAna: ",
         "[2.1.2027 21.41.07] Ana: ",
         "21:41 <Ana> ",
+        "1/2/27,\xa09:41\xa0PM\xa0-\xa0Ana:\xa0",
         "Ana, [2 Jan 2027 at 21:41:07]:\n",
         "Ana — Yesterday at 21:41\n",
         "Ana\n — 02/01/2027 21:41\n",

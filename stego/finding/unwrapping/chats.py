@@ -13,7 +13,7 @@ _GROUPED_TIME = re.compile(rf"\[{TIME}\] ?")  # Discord's, before a message that
 
 
 def attributed(lines: list[Line]) -> list[Line]:
-    rows = [line.text for line in lines]
+    rows = [line.text.replace("\xa0", " ") for line in lines]  # for matching only, and as long as the lines
     timed = stamps.timed(rows)
     named = sum(bool(stamp.name) for stamp in timed.values())
     # Where most rows have a stamp, no other layout can win.

@@ -80,7 +80,7 @@ def _slack(rows: list[str], timed: dict[int, str], times: dict[int, str]) -> dic
         # What stands just under a time is a message.
         if index and rows[index][0].isspace() and index - 2 not in times and _is_name(rows[index - 1].strip())
     }
-    spaced = ((index, row) for index, row in timed.items() if "[" in row or "  " in row or "\xa0" in row)
+    spaced = ((index, row) for index, row in timed.items() if "[" in row or "  " in row)
     return names or _believable({index: match for index, row in spaced if (match := _SLACK.fullmatch(row))})
 
 
