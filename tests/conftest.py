@@ -10,6 +10,8 @@ import harness
 
 # A reveal tries every installed model, so tests keep theirs apart from a developer's large ones.
 os.environ.setdefault("STEGO_HOME", str(user_cache_path("stegoweb") / "tests"))
+# Tests run side by side, and on a busy machine BLAS threads only spin for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def _forbid_skip(report):

@@ -1,4 +1,4 @@
-"""A second decoder and sealer, in plain Python and numpy. It follows docs/format*.md, and imports nothing of stego's."""
+"""A second decoder and sealer in plain Python and numpy, which follows docs/format*.md and uses nothing of stego."""
 
 from pathlib import Path
 

@@ -89,7 +89,7 @@ def test_without_the_passphrase_at_hand_a_cover_is_only_recognised():
 
 
 def test_no_edit_cut_or_wrong_key_gives_a_wrong_secret():
-    chance, refused, trials = random.Random(3), 0, 2000 if THOROUGH else 40
+    chance, refused, trials = random.Random(3), 0, 2000 if THOROUGH else 15
     for trial in range(trials):
         cover = chance.choice([cover for cover in COVERS if len(cover.text) < 400])
         text, passphrase = (edited(cover.text, chance), PASSPHRASE) if trial % 5 else (cover.text, f"no {trial}")

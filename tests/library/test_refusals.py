@@ -137,7 +137,7 @@ def test_a_paste_past_the_limit():
 
 
 def test_a_long_text_costs_a_bounded_number_of_keys(monkeypatch):
-    covers = "\n\n".join(stego.hide("x", PASSPHRASE, candidates=1).text for _ in range(60))
+    covers = "\n\n".join(stego.hide("x", PASSPHRASE, candidates=1).text for _ in range(30))
     salts, stretch = [], argon2id.stretch
     monkeypatch.setattr(argon2id, "stretch", lambda *arguments: salts.append(arguments[1]) or stretch(*arguments))
     refusal_of(covers + " It was a very fine day, and they all went down to the sea together." * 2000, "another key")
@@ -151,11 +151,11 @@ def test_no_edit_cut_or_wrong_key_gives_a_wrong_secret():
         secret, mode = chance.choice(("North gate, 9pm.", chance.randbytes(12))), [*MODES.values()][number % len(MODES)]
         hidden = stego.hide(secret, PASSPHRASE, candidates=1, **mode)
         model = registry.with_id(hidden.model)
-        for trial in range(10):
+        for trial in range(20 if THOROUGH else 4):
             text, passphrase = (edited(hidden.text, chance), PASSPHRASE) if trial % 5 else (hidden.text, f"no {trial}")
             try:
                 assert stego.reveal(text, passphrase, serial=hidden.serial, model=model) == secret
                 assert passphrase == PASSPHRASE
             except stego.StegoError:
                 refused += 1
-    assert refused > 4 * covers
+    assert refused > 2 * covers

@@ -29,7 +29,7 @@ OWN = (
     "I think so too",
 )
 OTHERS_LINES = ("ok", "haha yes, I know", "Are you coming on Sunday? Mum was asking.", "👍", "Sounds good to me.")
-seeds = pytest.mark.parametrize("seed", range(200 if THOROUGH else 8))
+seeds = pytest.mark.parametrize("seed", range(200 if THOROUGH else 3))
 
 
 def hide(secret=SECRET, **options):

@@ -1,0 +1,1 @@
+from tests.library.conftest import seeded  # noqa: F401 (a fixture)
