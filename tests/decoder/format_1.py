@@ -1,4 +1,4 @@
-"""docs/format-1.md, for a cover that stands alone and is spelled as it was written."""
+"""docs/format-1.md, for a cover that stands alone."""
 
 import re
 from functools import partial
@@ -12,6 +12,16 @@ from tests.decoder.model_file import bundled
 from tests.decoder.sealing_2 import argon2id
 
 
+def spelled(text):
+    spelling, is_glued, is_quoted = "", True, False
+    for token in re.findall(r"""[^\W_]+|(?<!-)-|[.!?,;:'"()]""", text):
+        closes = token in list(".!?,;:)'-") or (token == '"' and is_quoted)
+        spelling += token if is_glued or closes else f" {token}"
+        is_quoted ^= token == '"'
+        is_glued = token in list("('-") or (token == '"' and is_quoted)
+    return spelling
+
+
 def reveal_clls(file, text, passphrase, skipped_words, bits):
     def allowed_after(before):
         word = before.rpartition(" ")[2].removeprefix('"')
@@ -23,7 +33,7 @@ def reveal_clls(file, text, passphrase, skipped_words, bits):
             return allowed | ({" "} if word.endswith(".") else set(" .!?,;:") | closing)
         return allowed | ({'"'} if before.endswith(" ") and not net.quoted else set())
 
-    text, words = text.casefold(), set(file.lines("words"))
+    text, words = spelled(text).casefold(), set(file.lines("words"))
     skip = re.match(rf"(?:\S+ ){{{skipped_words}}}", text).end()
     net, stems, shares = clls.Lstm(file, "\n" + text[:skip]), clls.stems(words), []
     for at in range(skip, len(text)):
@@ -65,7 +75,7 @@ def reveal_llm(file, text, passphrase, skipped_words):
 
     tokeniser, network = llm.Tokeniser(file), llm.Network(file)
     tables = llm.Tables(file, tokeniser, *(file.settings[name] for name in ("margin", "staleness", "coolness")))
-    tokens = tokeniser.encode(f" {text}")
+    tokens = tokeniser.encode(f" {spelled(text)}")
     rows = network.logits(file.tensors["prompt.cover"].tolist() + tokens[:-1], len(tokens))
     first = [at for at, token in enumerate(tokens) if tokeniser.pieces[token].startswith(b" ")][skipped_words]
     data = _bytes(tables.share(tokens[:at], rows[at], tokens[at], at == first) for at in range(first, len(tokens)))
