@@ -78,7 +78,8 @@ def llm_shares(file, spellings):
     rules = runpy.run_path(str(ROOT / "stego/formats/v2/prompts.py"))
     tokeniser, network = llm.Tokeniser(file), llm.Network(file)
     inverse_temperature = rules["INVERSE_TEMPERATURES"].get(file.id, rules["INVERSE_TEMPERATURE"])
-    tables = llm.Tables(file, tokeniser, rules["MARGIN"], rules["REPETITION_PENALTY"], inverse_temperature)
+    sampling = rules["MARGIN"], rules["REPETITION_PENALTY"], inverse_temperature, rules["BREVITY_PENALTY"]
+    tables = llm.Tables(file, tokeniser, *sampling)
     prompt = [rules["DOCUMENT_TOKEN"], *tokeniser.encode(rules["PROMPT"]), *tokeniser.encode(rules["HEADING_END"])]
     for message in _messages(spellings, tokeniser, rules):
         tokens = [token for sentence, _ in message for token in sentence]

@@ -90,9 +90,10 @@ class Network:
 
 
 class Tables:
-    def __init__(self, file, tokeniser, margin, repetition_penalty, inverse_temperature):
+    def __init__(self, file, tokeniser, margin, repetition_penalty, inverse_temperature, brevity_penalty=0):
         self.tensors, self.tokeniser, self.pieces = file.tensors, tokeniser, tokeniser.pieces
         self.margin, self.penalty, self.inverse_temperature = margin, repetition_penalty, inverse_temperature
+        self.brevity_penalty = brevity_penalty
 
     def share(self, earlier, logits, token, opens_word=False):
         """`opens_word` is for the first token of format 1's payload."""
@@ -102,6 +103,7 @@ class Tables:
             pair = [earlier[-1], tail]
             takes_part[tail] = self.tokeniser.merged(b"".join(self.pieces[each] for each in pair)) == pair
         scores = logits + 64 * max(0, sentence_words - 24) * (kinds == STOP)
+        scores -= self.brevity_penalty * max(0, 11 - sentence_words) * (kinds == STOP)
         for recent in set(earlier[-96:]):
             scores[recent] -= self.penalty * (int(kinds[recent]) == SMALL and len(self.pieces[recent]) >= 6)
         scores[list(self._avoided(earlier))] -= 2**23
