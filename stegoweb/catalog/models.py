@@ -10,8 +10,6 @@ from . import methods
 START_CHARACTERS = stego.limits.OPENING_CHARACTERS
 POOL_STRINGS = 10_000
 
-Method = models.TextChoices("Method", [(label, (name, label)) for name, label in methods.choices()])  # type: ignore[misc]
-
 
 class StoredFile(models.Model):
     """A model file or a corpus. The database is the one place that every worker can reach."""

@@ -2,8 +2,6 @@
 
 from django.db import transaction
 
-from stegoweb.catalog.methods import info as method_info
-
 from . import ending, reserve, updates
 from .admission import Refused
 from .models import Job, JobQuerySet, State
@@ -19,7 +17,6 @@ __all__ = [
     "delete",
     "find",
     "hide",
-    "method_info",
     "retention_days",
     "reveal",
     "rewrite",

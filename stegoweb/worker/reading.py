@@ -67,5 +67,5 @@ def _findings(secrets: stego.Secrets) -> Findings:
 def _found(revealed: stego.Revealed, model_name: str) -> Found:
     secret, name = revealed.secret, None
     if isinstance(secret, stego.NamedFile):
-        secret, name = bytes(secret), secret.name
+        name, secret = secret.name, bytes(secret)
     return Found(secret, name, revealed.cover, revealed.quoted, revealed.method, model_name)
