@@ -5,12 +5,13 @@ import pytest
 from stegoweb.jobs import services, turns
 from stegoweb.jobs.models import Job
 from stegoweb.worker import dispatch, running
+from stegoweb.worker.assignment import Result
 
 
 @pytest.fixture
 def worker(monkeypatch):
     """Call it with a number of jobs to take, and it returns their labels. The jobs do no work."""
-    monkeypatch.setattr("stegoweb.worker.work.perform", lambda job, **_: {})
+    monkeypatch.setattr("stegoweb.worker.work.perform", lambda assignment: Result({}))
 
     def take(count):
         for _ in range(count):
@@ -68,6 +69,6 @@ def test_a_worker_that_loses_the_first_job_to_another_takes_the_second(guest, wo
 
 def test_a_message_for_a_job_that_is_gone_does_nothing(guest, worker):
     services.cancel(job=guest.hide())
-    other_queue = guest.hide(method="stbs")
+    other_queue = guest.hide(method="llm")
     assert worker(1) == []
     assert guest.status(other_queue)["state"] == "queued"
