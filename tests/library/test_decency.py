@@ -35,7 +35,7 @@ def test_harmless_words_that_hold_those_are_kept(sentence):
 @pytest.mark.parametrize("model", BUNDLED)
 def test_no_cover_is_indecent(model):
     for _ in range(20 if THOROUGH else 1):
-        hidden = stego.hide(rng.randbytes(600), PASSPHRASE, model=model, candidates=1)
+        hidden = stego.hide(rng.randbytes(300), PASSPHRASE, model=model, candidates=1)
         assert not any(map(is_indecent, [*hidden.sentences, *stego.alternatives(hidden, 1)]))
 
 

@@ -11,6 +11,7 @@ import stego
 from stego import limits
 from stego.methods.stbs.markov import LONGEST_MINIMUM, REST
 from stego.methods.stbs.wording import split
+from stego.writing.composing import MOST_OPENINGS
 from tests.library.support import MESSAGE, PASSPHRASE, cause, cheap_keys  # noqa: F401
 
 pytestmark = pytest.mark.usefixtures("cheap_keys")
@@ -209,5 +210,6 @@ def test_options_that_would_overflow_a_reveal_are_refused(optimal, monkeypatch):
 
 def test_candidates_with_one_opening_differ():
     hidden = hide(opening="I have never seen a", candidates=60)
-    assert len({candidate.perplexity for candidate in hidden.candidates}) == len(hidden.candidates) > 30
+    # The first sentence carries nothing, so candidates that differ only there have one perplexity.
+    assert len({candidate.perplexity for candidate in hidden.candidates}) >= 60 // MOST_OPENINGS
     assert split(hidden.text)[:5] == ["i", "have", "never", "seen", "a"]
