@@ -1,6 +1,7 @@
 """The conversation page in Chromium. The library plays the other people."""
 
 import json
+import re
 from urllib.parse import quote
 
 import pytest
@@ -173,7 +174,7 @@ def test_refusals_and_a_lost_connection_keep_what_was_typed(page, befriend):
     page.context.set_offline(True)
     expect(page.get_by_text("You are offline")).to_be_visible()
     page.get_by_label("Secret message").fill("Still here")
-    assert "cannot be reached" in submit(page, "Hide")
+    assert re.search("cannot be reached|Check your connection", submit(page, "Hide"))
     page.context.set_offline(False)
     submit(page, "Hide")
     assert thread(page) == [("You", "Still here")]

@@ -155,21 +155,14 @@ def test_a_conversation_that_the_server_cannot_read(site, new_page, tmp_path):
     all_secrets = [*SECRETS, FROM_COMMAND, FROM_LIBRARY]
 
     by_library = stego.reveal_all(everything, bens_book.contact("Ana"))
-    assert [(each.secret, each.is_mine) for each in by_library] == list(
-        zip(all_secrets, [False, True] * 5, strict=True)
-    )
     by_command = map(json.loads, as_ana("reveal", "--from", "Ben", "--json", data=everything).splitlines())
-    assert [(each["secret"], each["is_mine"]) for each in by_command] == list(
-        zip(all_secrets, [True, False] * 5, strict=True)
-    )
 
     # Her new phone gets the command's backup.
     new_phone = new_page(**PHONE)
     traffic.record(new_phone)
     restore_backup(new_phone, site, as_ana("contacts", "backup"), PASSPHRASES["Ana"])
     open_conversation(new_phone, site)
-    assert paste(new_phone, everything) == ""
-    assert thread(new_phone) == list(zip(["You", "Ben"] * 5, all_secrets, strict=True))
+    complaint = paste(new_phone, everything)
 
     identities = [Book(tmp_path / name).identity() for name in ("ana", "ben")]
     texts = [*all_secrets, *PASSPHRASES.values(), *(identity.card for identity in identities)]
@@ -179,8 +172,16 @@ def test_a_conversation_that_the_server_cannot_read(site, new_page, tmp_path):
     assert {place: found for place, content in places.items() if (found := leaked(private, content))} == {}
 
     # The same search does find what the server is meant to have: a cover, and its job.
-    cover = [by_library[-3].cover.encode()]
+    cover = [parts[0].encode()]
     database = b"".join(content for name, content in files.items() if "sqlite3" in name)
     assert leaked(cover, places["requests"]) and leaked(cover, places["frames"]) and leaked(cover, database)
     assert b"job=" in files["output.log"]
     assert any("/sealing/compressor" in request.url for request in traffic.requests), "a worker's requests are seen"
+
+    # Page, command and library have each read what all three wrote.
+    is_anas = [True, False] * 5
+    expected = list(zip(all_secrets, is_anas, strict=True))
+    assert [(each.secret, not each.is_mine) for each in by_library] == expected
+    assert [(each["secret"], each["is_mine"]) for each in by_command] == expected
+    assert [(secret, writer == "You") for writer, secret in thread(new_phone)] == expected
+    assert complaint == ""
