@@ -2,7 +2,7 @@
 // lets the server have the passphrase.
 
 import { onChange } from "../sealing/book.js";
-import { judge } from "../sealing/client.js";
+import { judge, sealedSize } from "../sealing/client.js";
 import { whileBusy } from "./busy.js";
 import { find } from "./calls.js";
 import { chosenKeys, setUpContacts } from "./contacts.js";
@@ -33,6 +33,8 @@ async function readText() {
 
 async function findAndOpen(text, keys, options, hooks) {
   const judged = await judge(keys);
+  // This loads the compressor now. A worker waits only seconds for a verdict, too few for a slow line.
+  await sealedSize("Hello.", keys[0]);
   const result = await find(text, options, (payload) => judged.verdict(payload), hooks);
   const open = async (found) => ({ ...found, ...(await judged.open(found.payload)) });
   return { ...result, secrets: await Promise.all(result.found.map(open)) };
