@@ -16,6 +16,7 @@ from stego.finding.paste import Span
 from stego.methods.base import Model
 
 MOST_DOUBT = 12.0
+MOST_DOUBT_AFTER_A_SECRET = 5.0
 HANDICAP = 0.5
 CONVINCING_BITS = 16.0  # of evidence; most covers show more within their first sentences
 
@@ -65,12 +66,12 @@ class Agenda:
     def __init__(self, effort: Effort) -> None:
         self._effort = effort
         self._salts: defaultdict[object, set[bytes]] = defaultdict(set)
-        self._most_doubt = MOST_DOUBT
+        self._has_secret = False
 
     def forgive(self) -> None:
         """A secret was found. The rest of the paste is now more likely to be plain chat, and is tried less hard."""
         self._salts.clear()
-        self._most_doubt = MOST_DOUBT / 2
+        self._has_secret = True
 
     def run(self, first: Task) -> Iterator[Reading]:
         """A task goes on only after its reading has been tried, so it can see what came of that."""
@@ -79,7 +80,8 @@ class Agenda:
         while waiting:
             searcher = min(waiting, key=lambda each: waiting[each][0][0] + self._handicap(each))
             doubt, _, task = heapq.heappop(waiting[searcher])
-            for item in task if doubt <= self._most_doubt else ():
+            is_worth_it = not self._has_secret or doubt + self._handicap(searcher) <= MOST_DOUBT_AFTER_A_SECRET
+            for item in task if is_worth_it else ():
                 if isinstance(item, Reading):
                     self._salts[searcher].add(item.head)
                     if self._effort.affords(item.head):
@@ -91,4 +93,4 @@ class Agenda:
                 del waiting[searcher]
 
     def _handicap(self, searcher: object) -> float:
-        return HANDICAP * max(0, len(self._salts[searcher]) - 1)
+        return HANDICAP * (1 + 2 * self._has_secret) * max(0, len(self._salts[searcher]) - 1)

@@ -1,6 +1,7 @@
 """A paste as paragraphs. Line breaks are ambiguous, so there may be several ways to lay it out."""
 
 import bisect
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -14,6 +15,7 @@ from stego.formats.v2.prompts import MESSAGE_CHARACTERS
 from stego.formats.v2.text import Sentence
 
 MOST_SENTENCES = 30_000  # that are looked at for a cover's start; the longest cover has fewer
+FEW_PARAGRAPHS = 8
 LABEL_ROOM = 30  # characters of a name or a signature that may have been added to a part
 WIDEST_WRAP = 130  # columns; longer lines were not broken by a program
 _LAST_WORD = re.compile(rf"({WORD.pattern})(-?)$")
@@ -39,6 +41,8 @@ class Layout:
             Paragraph(start, after - 1, lines[0].speaker, lines[0].quoted)
             for (start, after), lines in zip(pairwise(self._starts), paragraphs, strict=True)
         ]
+        # The more paragraphs there are, the more evidence one of them shows by chance.
+        self.chance_bits = 3 * math.log2(max(1, len(self.paragraphs) / FEW_PARAGRAPHS))
         self._sentences: dict[int, Sentence | None] = {}
 
     @cached_property
@@ -134,7 +138,9 @@ def by_line(lines: list[Line]) -> Layout:
 
 
 def by_stops(lines: list[Line]) -> Layout:
-    """As if no line break within a sentence meant anything."""
+    """As if no line break within a sentence meant anything, not even between two messages of one person."""
+    speakers = [None, *(line.speaker for line in lines)]
+    lines = [line._replace(opens_message=line.speaker != before) for line, before in zip(lines, speakers, strict=False)]
     return Layout(list(_grouped(lines, lambda above, line, after_blank: bool(_FINISHED.search(above[-20:])))))
 
 

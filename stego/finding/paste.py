@@ -8,7 +8,6 @@ from stego.finding.layouts import Layout
 
 SMALL_PASTE = 50_000  # characters; a larger one is laid out in the likeliest ways only
 SHORTEST_COVER = 50  # letters and marks
-CLOSE_RATES = 0.3  # bits a character, by which one model's own sentences differ
 
 Span = tuple[int, int]  # offsets in a layout
 
@@ -24,7 +23,6 @@ class Paste:
             self._add(self._layouts, self._lines, layouts.by_stops, 2.0)
             self._add(self._layouts, self._lines, layouts.by_line, 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
-        self._rates: list[tuple[int, int, float]] = []  # places, and the bits a character that some model needs there
 
     def layouts(self, knows: Callable[[str], bool]) -> list[tuple[Layout, float]]:
         """Each with its doubt. `knows` says which folded words exist, for joining those that a line break split."""
@@ -43,13 +41,6 @@ class Paste:
             return False
         place = layout.place(offset)
         return any(start <= place < end for start, end in self._claimed)
-
-    def rivalry(self, layout: Layout, span: Span, rate: float) -> float:
-        """The doubt that a model which needs so many bits a character wrote this text, if another needs fewer."""
-        first, last = map(layout.place, span)
-        best = min((other for start, end, other in self._rates if start < last and first < end), default=rate)
-        self._rates.append((first, last, rate))
-        return min(5.0, max(0.0, 8 * (rate - best - CLOSE_RATES)))
 
     def has_room(self) -> bool:
         """Whether enough is unclaimed to hold a cover."""

@@ -27,12 +27,12 @@ class CllsSearch(Search):
             return None
         _, begin, skip = min(unclaimed, key=lambda likely: likely[0])
         passage = self._passages[begin]
-        evidence = max(passage.evidence(skip)[0].values())
-        if not begin.is_familiar and evidence < CONVINCING_BITS:
+        evidence = max(passage.evidence(skip).values())
+        if evidence < 2 * begin.layout.chance_bits + (0.0 if begin.is_familiar else CONVINCING_BITS):
             return None
         stop = begin.end_of(passage.fitting_tokens(skip, DIAGNOSED_CHARACTERS))
-        rank = Rank.FAMILIAR if begin.is_familiar and evidence > 0 else Rank.PLAUSIBLE
-        return Finding(rank, evidence, damage(begin.layout, begin.offset, stop, self.model)) if evidence > -5 else None
+        rank = Rank.FAMILIAR if begin.is_familiar else Rank.PLAUSIBLE
+        return Finding(rank, evidence, damage(begin.layout, begin.offset, stop, self.model))
 
     def _guess(self, begin: Begin, words: int, doubt: float) -> Task:
         if begin not in self._passages:
@@ -41,13 +41,11 @@ class CllsSearch(Search):
         skip = passage.skip(words)
         if skip is None or passage.fit(skip) < FEWEST_CHARACTERS:
             return
-        evidence, rate = passage.evidence(skip)
-        first = begin.end_of(passage.tokens_in(skip + FEWEST_CHARACTERS))  # well past any opening
-        doubt += self.paste.rivalry(begin.layout, (first, first + 1), rate)
-        best = max(evidence.values())
-        self._likely.append((doubt + shortfall(best + CREDIT_BITS), begin, skip))
+        evidence = passage.evidence(skip)
+        best, credit = max(evidence.values()), CREDIT_BITS - begin.layout.chance_bits
+        self._likely.append((doubt + shortfall(best + credit), begin, skip))
         for bits, own in evidence.items():
             offer = self.offer(
                 begin, passage.payload(skip, bits), self._rules.decompress, lambda used: passage.tokens_in(skip + used)
             )
-            yield Later(doubt + shortfall(own + CREDIT_BITS) + min(4.0, (best - own) / 2), offer)
+            yield Later(doubt + shortfall(own + credit) + min(4.0, (best - own) / 2), offer)

@@ -20,6 +20,7 @@ MOST_EARLIER_PARTS = 6
 MISFIT_BITS = -8.0
 WEIGHED_CHARACTERS = 110  # at least; people write many a short sentence that any model might
 WEIGHED_SENTENCES = 8
+WHOLE_BYTES = 25  # a paragraph with room for so many is likely to be a whole cover
 SCREENED_CHARACTERS = 250  # that a paragraph is expected to cost
 
 
@@ -32,7 +33,6 @@ class Sighting:
     first: int  # among the paragraph's sentences
     end: int
     evidence: dict[Coding, float]
-    rate: float  # bits a character
 
     @property
     def offset(self) -> int:
@@ -77,17 +77,19 @@ class Screen:
         """Those that the model may have had a hand in. If the budget is too small for all, the likeliest come first."""
         may_write = self._tree.model.may_write
         lengths = [sum(len(s.spelling) for s in sentences if may_write(s.spelling)) for sentences in layout.sentences]
-        longest = sorted((index for index, length in enumerate(lengths) if length), key=lambda index: -lengths[index])
+        fewest = 3 * layout.chance_bits  # characters; in a long chat, a shorter stretch could never stand out
+        longest = sorted((at for at, length in enumerate(lengths) if length > fewest), key=lambda at: -lengths[at])
         affordable = int(self._budget.left // SCREENED_CHARACTERS) + 1
-        return sorted(longest[:affordable]) + longest[affordable:]
+        whole = WHOLE_BYTES * self._tree.model.characters_per_byte
+        # Parts are screened in order, so that each is known to continue the one before.
+        return sorted(longest[:affordable], key=lambda at: (lengths[at] < whole, at)) + longest[affordable:]
 
     def doubt(self, sighting: Sighting) -> float:
-        """That the sighting is of this model's cover, from how well others explain it and from the text after it."""
-        layout, sentences = sighting.layout, sighting.layout.sentences[sighting.paragraph]
-        rivalry = self._paste.rivalry(layout, (sentences[sighting.first].start, sighting.offset + 1), sighting.rate)
+        """That the sighting is of this model's cover, from the text after it."""
+        sentences = sighting.layout.sentences[sighting.paragraph]
         following = sentences[sighting.first : sighting.first + WEIGHED_SENTENCES]
         strangers = sum(not self._tree.model.may_write(sentence.spelling) for sentence in following)
-        return rivalry + 3.0 * strangers / len(following) + 2.5 * self._is_too_short(sighting)
+        return 3.0 * strangers / len(following) + 2.5 * self._is_too_short(sighting)
 
     def _is_too_short(self, sighting: Sighting) -> bool:
         """For a whole cover, with nothing after it that could be its next part."""
@@ -115,15 +117,15 @@ class Screen:
             characters += len(sentence.spelling) * (coding in step.evidence)
             if characters >= WEIGHED_CHARACTERS:
                 best = max(best, total)
-            if best > 2 * CONVINCING_BITS or total < -CONVINCING_BITS:
+            if best > 2 * (CONVINCING_BITS + layout.chance_bits) or total < -CONVINCING_BITS:
                 break
-        return best
+        return best - 2 * layout.chance_bits
 
     def look(self, layout: Layout, paragraph: int, start: int) -> Sighting | None:
         """The first sighting from sentence number `start` on."""
         sentences = layout.sentences[paragraph]
         step, read_to = self._tree.root, start
-        first, sums, bits, characters = start, Counter[Coding](), 0.0, 0
+        first, sums = start, Counter[Coding]()
         best: Sighting | None = None
         for index in range(start, len(sentences)):
             if self._paste.is_claimed(layout, sentences[index].start):
@@ -138,14 +140,12 @@ class Screen:
                     return best
                 step = following
             read_to = index + 1
-            if not sums:
-                first, bits, characters = index, 0.0, 0
-            bits, characters = bits + step.bits, characters + len(sentences[index].spelling) * bool(step.evidence)
+            first = first if sums else index
             # Adding counters drops the sums that fall to zero, so this keeps the best run that ends here.
             sums += Counter({coding: step.evidence[coding] for coding in self._tree.codings if coding in step.evidence})
             strength = max(sums.values(), default=0.0)
-            if strength > (best.strength if best else FAINTEST_BITS):
-                best = Sighting(layout, paragraph, first, read_to, dict(sums), bits / characters)
-            if strength >= CONVINCING_BITS:
+            if strength > (best.strength if best else FAINTEST_BITS + layout.chance_bits / 3):
+                best = Sighting(layout, paragraph, first, read_to, dict(sums))
+            if strength >= CONVINCING_BITS + layout.chance_bits:
                 break
         return best

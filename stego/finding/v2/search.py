@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
+from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task
 from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.screening import Screen, Sighting
@@ -74,10 +74,9 @@ class Search:
         doubt_of_start = doubt + self._screen.doubt(sighting) + CONTINUATION_DOUBT * self._continues_another(sighting)
         self._sightings.append(sighting)
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
-        weakness = shortfall(sighting.strength)
         for offset, begin_doubt in sighting.begins():
             for walk in self._walks(sighting, offset, doubt_of_start + begin_doubt):
-                yield Later(walk.doubt + weakness / 2, self._begin(walk))
+                yield self._later(walk, self._begin(walk))
 
     def _continues_another(self, sighting: Sighting) -> bool:
         """Whether the same person wrote what looks like an unopened cover just before."""
@@ -125,7 +124,7 @@ class Search:
                 yield self._later(choices[0], self._follow(choices[0]))
                 return
             walk = choices[0]
-        yield self._later(walk, self._offer(walk))
+        yield self._later(walk, self._offer(walk), is_offer=True)
 
     def _mend(self, walk: Walk) -> Task:
         is_vouched_for = (walk.layout, walk.begin) in self._heads and self._walker.is_within(walk, HEAD_BYTES - 1)
@@ -169,7 +168,7 @@ class Search:
         if walk.has_key:
             yield from self._offer(walk, is_last=True)
         elif walk.has(HEAD_BYTES) and walk.last:  # too short for a secret, but the key can tell that a part is missing
-            yield self._later(replace(walk, doubt=walk.doubt + 2.0), self._offer(walk, is_last=True))
+            yield self._later(replace(walk, doubt=walk.doubt + 2.0), self._offer(walk, is_last=True), is_offer=True)
 
     def _record(self, walk: Walk) -> None:
         if walk.doubt > TRUSTED_DOUBT or walk.mended or not walk.last:
@@ -181,7 +180,8 @@ class Search:
     def _is_done(self, walk: Walk) -> bool:
         return self._paste.is_claimed(walk.layout, walk.begin)
 
-    def _later(self, walk: Walk, task: Task) -> Later:
+    def _later(self, walk: Walk, task: Task, is_offer: bool = False) -> Later:
         if walk.has_key or (walk.mended and (walk.layout, walk.begin) in self._heads):
             return Later(walk.doubt - KEYED_PRIORITY, task)
-        return Later(walk.doubt + walk.weakness / 2, task)
+        # Until it makes an offer, a walk may yet find more evidence.
+        return Later(walk.doubt + walk.weakness * (1.0 if is_offer else 0.5), task)

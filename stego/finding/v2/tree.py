@@ -16,7 +16,6 @@ class Step:
     evidence: dict[Coding, float]  # for each coding that could have written it
     agreed: dict[Coding, Bits]
     context: object
-    bits: float = 0.0  # that it costs under the likeliest of those codings
     following: dict[str, "Step"] = field(default_factory=dict)  # by spelling
 
 
@@ -42,7 +41,6 @@ class Tree:
 
 def _step(scored: Scored) -> Step:
     evidence = {coding: scored.evidence(coding) for coding in scored.shares}
-    cost = scored.human_bits - max(evidence.values(), default=0.0)
     return Step(
         evidence, {coding: bits.agreed(shares) for coding, shares in scored.shares.items()}, scored.context, cost
     )

@@ -53,7 +53,7 @@ class Walk:
     @property
     def weakness(self) -> float:
         """The doubt that this is a cover at all. A short part shows little evidence, and its walk may find more."""
-        return shortfall(max(self.evidence, self.sighted))
+        return shortfall(max(self.evidence, self.sighted) - self.layout.chance_bits)
 
     def has(self, size: int) -> bool:
         return min(len(self.serial), SERIAL_BYTES) + self.bits.length // 8 >= size

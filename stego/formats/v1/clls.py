@@ -65,17 +65,16 @@ class Passage:
     def tokens_in(self, characters: int) -> int:
         return len(tokens(self._text[:characters]))
 
-    def evidence(self, skip: int) -> tuple[dict[int, float], float]:
-        """In bits, that each coder wrote the first characters after `skip`; and their bits a character."""
-        evidence, rates = {}, {}
+    def evidence(self, skip: int) -> dict[int, float]:
+        """In bits, that each coder wrote the first characters after `skip`."""
+        evidence = {}
         logits, moves, symbols = map(np.concatenate, zip(*self._chunks(skip, skip + CHUNK // 2), strict=True))
         tables, _ = tables_for(logits, moves, symbols, self._rules.net.exp)
         for bits in CODERS:
             shares = coder.fitting(shares_in(tables, symbols, bits))
             _, human_bits = tables_for(logits, moves[: len(shares)], symbols, self._rules.net.exp)
             evidence[bits] = human_bits - coder.information(shares)
-            rates[bits] = coder.information(shares) / max(1, len(shares))
-        return evidence, rates[max(evidence, key=evidence.__getitem__)]
+        return evidence
 
     def payload(self, skip: int, bits: int) -> Payload:
         def batches() -> Iterator[np.ndarray]:

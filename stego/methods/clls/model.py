@@ -37,7 +37,7 @@ class CllsModel(Model):
         self._known = frozenset(self.words)
         self._runners: dict[str, Runner] = {}
         units = file.setting("units", int)
-        self.search_characters = min(20_000, int(PRODUCTS_PER_SECOND / (12 * units**2)))
+        self.search_characters = min(10_000, int(PRODUCTS_PER_SECOND / (12 * units**2)))
 
     @cached_property
     def moves(self) -> np.ndarray:
