@@ -20,7 +20,9 @@ def check_hide(secret: str | bytes, passphrase: str | Key, *, method: str | None
 def check_write(payload: bytes, *, method: str | None = None, **options: Any) -> None:
     """Likewise for `sealed.write`."""
     size = len(arguments.payload(payload)) - MOST_OVERHEAD
-    Options(**options).check_for(arguments.method(method) or list_methods()[0], size)
+    info, checked = arguments.method(method) or list_methods()[0], Options(**options)
+    checked.check_for(info, size)
+    checked.candidate_count(info, len(payload))
 
 
 def check_reveal(text: str, passphrase: str | Key, *, serial: str | None = None, topic: str | None = None) -> None:

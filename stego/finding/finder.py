@@ -48,7 +48,9 @@ class Finder:
             return None
         findings = [(search.model, explaining.diagnose(search)) for search in self._searches]
         if not any(found and found.rank == diagnosis.Rank.KEYED for _, found in findings):
-            for search in self._old_searches:
+            # An older model often finds something familiar in a newer one's cover, and seldom the other way round.
+            newer = {model.method for model, found in findings if found and model.file.format > 1}
+            for search in (search for search in self._old_searches if search.model.method not in newer):
                 found = search.diagnose()
                 if found and not has_passphrase and not isinstance(found.error, SerialNeededError):
                     found = found._replace(error=diagnosis.format_1())

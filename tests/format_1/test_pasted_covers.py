@@ -103,7 +103,7 @@ def test_no_edit_cut_or_wrong_key_gives_a_wrong_secret():
 
 def test_any_changed_bit_another_key_or_another_model_is_refused():
     cover, model = next(cover for cover in COVERS if not cover.options), stego.load_model("gutenberg")
-    passage = clls.Passage(clls.rules(model), lambda count: tokens(cover.text)[:count], id)
+    passage = clls.CllsPassage(clls.rules(model), lambda count: tokens(cover.text)[:count], id)
     payload = passage.payload(passage.skip(3), 0).read(1000)
     keys, binding = envelope.derive(PASSPHRASE, payload[:8]), f"{model.id} {model.id}".encode()
 

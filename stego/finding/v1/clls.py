@@ -17,7 +17,7 @@ class CllsSearch(Search):
 
     def start(self) -> Task:
         self._rules = clls.rules(self.model)
-        self._passages: dict[Begin, clls.Passage] = {}
+        self._passages: dict[Begin, clls.CllsPassage] = {}
         self._likely: list[tuple[float, Begin, int]] = []  # doubt, begin and the characters before its payload
         yield from self.guesses(self.likeliest_begins(), self._rules.word_counts, self._guess)
 
@@ -36,7 +36,7 @@ class CllsSearch(Search):
 
     def _guess(self, begin: Begin, words: int, doubt: float) -> Task:
         if begin not in self._passages:
-            self._passages[begin] = clls.Passage(self._rules, begin.tokens, self.charge)
+            self._passages[begin] = clls.CllsPassage(self._rules, begin.tokens, self.charge)
         passage = self._passages[begin]
         skip = passage.skip(words)
         if skip is None or passage.fit(skip) < FEWEST_CHARACTERS:

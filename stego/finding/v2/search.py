@@ -17,7 +17,7 @@ from stego.methods.base import Coding
 NEAR_PARAGRAPHS = 4
 CONTINUATION_DOUBT = 3.0  # that a cover begins where another seems to go on
 KEYED_PRIORITY = 9.0  # a walk that the key has vouched for costs no derivation, and goes before the others
-TRUSTED_DOUBT = 1.5  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
+TRUSTED_DOUBT = 1.0  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
 
 
 @dataclass
@@ -171,7 +171,7 @@ class Search:
             yield self._later(replace(walk, doubt=walk.doubt + 2.0), self._offer(walk, is_last=True), is_offer=True)
 
     def _record(self, walk: Walk) -> None:
-        if walk.doubt > TRUSTED_DOUBT or walk.mended or not walk.last:
+        if walk.doubt + walk.weakness / 6 > TRUSTED_DOUBT or walk.mended or not walk.last:
             return
         unread = walk.layout.sentence_at(walk.last.end, walk.layout.paragraph_at(walk.last.start))
         is_cut = any(sentence and not sentence.has_stop for sentence in (walk.last, unread))

@@ -41,6 +41,4 @@ class Tree:
 
 def _step(scored: Scored) -> Step:
     evidence = {coding: scored.evidence(coding) for coding in scored.shares}
-    return Step(
-        evidence, {coding: bits.agreed(shares) for coding, shares in scored.shares.items()}, scored.context, cost
-    )
+    return Step(evidence, {coding: bits.agreed(shares) for coding, shares in scored.shares.items()}, scored.context)

@@ -35,7 +35,7 @@ class CllsRules:
 rules = lru_cache(maxsize=4)(CllsRules)
 
 
-class Passage:
+class CllsPassage:
     """A text from a cover's first word on. Everything is computed once, and only as far as some guess reads."""
 
     def __init__(self, rules: CllsRules, source: Tokens, on_read: Callable[[int], object]) -> None:
