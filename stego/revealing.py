@@ -79,7 +79,7 @@ def search(
     arguments.progress(progress)
     topic = arguments.optional_text(topic, "topic", limits.TOPIC_CHARACTERS)
     expected, report = method or expected_method(serial, topic), Reporter(progress)
-    derivation_seconds = (key or Passphrase).derivation_seconds
+    kind = type(key) if key else Passphrase  # a key that is elsewhere may be the slow kind
     remaining, tried = _models(model, expected, method), list[Model]()
 
     def models() -> Iterator[Model]:
@@ -89,7 +89,10 @@ def search(
             yield each
 
     def attempt(device: str) -> Secrets:
-        finder, try_key = Finder(text, Clues(serials, topic, device), derivation_seconds, report), new_opener(report)
+        finder, try_key = (
+            Finder(text, Clues(serials, topic, device), kind, isinstance(key, Passphrase), report),
+            new_opener(report),
+        )
         found: dict[bytes, tuple[int, Revealed]] = {}  # by message, since a thread may quote one many times
         for reading in finder.readings(models()):
             if message := try_key(reading):
@@ -98,7 +101,7 @@ def search(
                 place, old = found.get(message.identity, (reading.place, new))
                 found[message.identity] = min(place, reading.place), replace(old, quoted=old.quoted and new.quoted)
         secrets = Secrets(revealed for _, revealed in sorted(found.values(), key=lambda pair: pair[0]))
-        secrets.unopened = finder.explanation(has_passphrase=isinstance(key, Passphrase))
+        secrets.unopened = finder.explanation()
         if not secrets:
             raise secrets.unopened or _unknown_text(expected, tried)
         return secrets

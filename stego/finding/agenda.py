@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from stego.finding.effort import Effort
 from stego.finding.layouts import Layout
@@ -16,7 +16,9 @@ from stego.finding.paste import Span
 from stego.methods.base import Model
 
 MOST_DOUBT = 12.0
-MOST_DOUBT_AFTER_A_SECRET = 5.0
+MOST_DOUBT_AFTER_A_SECRET = 4.0
+PROVEN_PRIORITY = 4.0
+KEYED_DOUBT = -3.0  # anything below this is work that the key has vouched for
 HANDICAP = 0.5
 CONVINCING_BITS = 16.0  # of evidence; most covers show more within their first sentences
 
@@ -30,6 +32,7 @@ def shortfall(evidence: float) -> float:
 class Reading:
     """A stretch of the paste that may be a cover. Whoever holds the key tries it."""
 
+    needs_passphrase: ClassVar[bool] = False
     model: Model
     layout: Layout
     head: bytes  # the first bytes, which hold the salt
@@ -63,34 +66,45 @@ Task = Iterator[Reading | Later]
 class Agenda:
     """Each salt that a searcher offers in vain makes its other guesses wait, so that none uses up all the keys."""
 
-    def __init__(self, effort: Effort) -> None:
-        self._effort = effort
+    def __init__(self, effort: Effort, has_passphrase: bool = False) -> None:
+        self._effort, self._has_passphrase = effort, has_passphrase
         self._salts: defaultdict[object, set[bytes]] = defaultdict(set)
-        self._has_secret = False
+        self._proven: set[object] = set()  # searchers that have found a secret
+        self._searcher: object = None  # whose task is running
 
-    def forgive(self) -> None:
-        """A secret was found. The rest of the paste is now more likely to be plain chat, and is tried less hard."""
+    def reward(self) -> None:
+        """The last reading opened. People keep to one model, so its searcher now goes first, and others try less."""
         self._salts.clear()
-        self._has_secret = True
+        self._proven.add(self._searcher)
 
     def run(self, first: Task) -> Iterator[Reading]:
         """A task goes on only after its reading has been tried, so it can see what came of that."""
         order = count()
         waiting: dict[object, list[tuple[float, int, Task]]] = {None: [(0.0, next(order), first)]}
         while waiting:
-            searcher = min(waiting, key=lambda each: waiting[each][0][0] + self._handicap(each))
+            self._searcher = searcher = min(waiting, key=lambda each: self._rank(each, waiting[each][0][0]))
             doubt, _, task = heapq.heappop(waiting[searcher])
-            is_worth_it = not self._has_secret or doubt + self._handicap(searcher) <= MOST_DOUBT_AFTER_A_SECRET
-            for item in task if is_worth_it else ():
-                if isinstance(item, Reading):
+            for item in task if self._is_worth_it(searcher, doubt) else ():
+                if isinstance(item, Later):
+                    if item.doubt <= MOST_DOUBT:
+                        queue = waiting.setdefault(item.searcher or searcher, [])
+                        heapq.heappush(queue, (item.doubt, next(order), item.task))
+                elif self._has_passphrase or not item.needs_passphrase:
                     self._salts[searcher].add(item.head)
                     if self._effort.affords(item.head):
                         yield item
-                elif item.doubt <= MOST_DOUBT:
-                    queue = waiting.setdefault(item.searcher or searcher, [])
-                    heapq.heappush(queue, (item.doubt, next(order), item.task))
             if not waiting[searcher]:
                 del waiting[searcher]
 
-    def _handicap(self, searcher: object) -> float:
-        return HANDICAP * (1 + 2 * self._has_secret) * max(0, len(self._salts[searcher]) - 1)
+    def _rank(self, searcher: object, doubt: float) -> float:
+        in_vain = max(0, len(self._salts[searcher]) - 1)
+        return doubt + HANDICAP * in_vain - PROVEN_PRIORITY * (searcher in self._proven)
+
+    def _is_worth_it(self, searcher: object, doubt: float) -> bool:
+        """Once a secret is out, the rest of the paste is likely to be plain chat."""
+        if not self._proven or searcher is None or doubt < KEYED_DOUBT:
+            return True
+        in_vain = len(self._salts[searcher])
+        if searcher in self._proven:
+            return doubt + HANDICAP * in_vain <= 1.5 * MOST_DOUBT_AFTER_A_SECRET
+        return max(0.0, doubt) + 3 * HANDICAP * in_vain <= MOST_DOUBT_AFTER_A_SECRET

@@ -18,6 +18,7 @@ from stego.finding.v2 import explaining
 from stego.finding.v2 import search as v2
 from stego.finding.v2.tree import Tree
 from stego.formats import serials
+from stego.keys import Key
 from stego.methods.base import Model
 from stego.progress import Reporter
 
@@ -27,9 +28,11 @@ FORMAT_1_SEARCHES: dict[str, type[v1.Search]] = {"clls": CllsSearch, "stbs": Stb
 
 
 class Finder:
-    def __init__(self, text: str, clues: Clues, derivation_seconds: float, report: Reporter) -> None:
-        self._paste, self._given, self._report = Paste(text, derivation_seconds), clues, report
-        self._agenda = agenda.Agenda(self._paste.effort)
+    def __init__(self, text: str, clues: Clues, key: type[Key], has_passphrase: bool, report: Reporter) -> None:
+        self._paste, self._given, self._report = Paste(text, key.derivation_seconds), clues, report
+        self._agenda = agenda.Agenda(self._paste.effort, has_passphrase)
+        self._has_passphrase = has_passphrase
+        self._authors: set[str] = set()  # the models whose covers have opened
         self._searches: list[v2.Search] = []
         self._old_searches: list[v1.Search] = []
 
@@ -39,10 +42,11 @@ class Finder:
 
     def claim(self, reading: Reading) -> None:
         self._paste.claim(reading.layout, reading.spans)
-        self._agenda.forgive()
+        self._agenda.reward()
+        self._authors.add(reading.model.id)
         self._paste.effort.refill()
 
-    def explanation(self, has_passphrase: bool) -> RevealError | None:
+    def explanation(self) -> RevealError | None:
         """Why the likeliest cover in the unclaimed text did not open. None if nothing there looks like one."""
         if not self._paste.has_room():
             return None
@@ -52,11 +56,13 @@ class Finder:
             newer = {model.method for model, found in findings if found and model.file.format > 1}
             for search in (search for search in self._old_searches if search.model.method not in newer):
                 found = search.diagnose()
-                if found and not has_passphrase and not isinstance(found.error, SerialNeededError):
+                if found and not self._has_passphrase and not isinstance(found.error, SerialNeededError):
                     found = found._replace(error=diagnosis.format_1())
                 findings.append((search.model, found))
         if self._given.serials:  # the receiver knows that much of the method
             findings = [(model, found) for model, found in findings if model.info.has_serial]
+        if self._authors and self._paste.layout.chance_bits:  # in a long chat, something looks like any model's
+            findings = [(model, found) for model, found in findings if model.id in self._authors]
         ranked = [found for _, found in findings if found]
         return max(ranked, key=lambda found: found[:2]).error if ranked else None
 

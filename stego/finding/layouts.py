@@ -29,6 +29,10 @@ class Paragraph(NamedTuple):
     speaker: str
     quoted: bool
 
+    @property
+    def author(self) -> tuple[str, bool]:
+        return self.speaker, self.quoted
+
 
 class Layout:
     mended: tuple[tuple[str, str], ...] = ()  # words that differ from the paste's: as received, and as here

@@ -32,6 +32,7 @@ FAMILIAR_BONUS = 3.0
 class KeyedReading(Reading):
     """Format 1 cannot be read to its end without the key."""
 
+    needs_passphrase = True
     # Gives the secret or None, and on success sets the spans.
     open: Callable[["KeyedReading", envelope.MessageKeys], str | bytes | None]
 

@@ -62,7 +62,7 @@ class Sighting:
         earlier = range(self.paragraph - 1, max(-1, self.paragraph - 30), -1)
         own = [index for index in earlier if self.layout.paragraphs[index].speaker == speaker]
         for distance, index in enumerate(own[:MOST_EARLIER_PARTS]):
-            doubt = 2.0 + distance / 2 + 3.0 * (not self.layout.may_be_parts(index, self.paragraph))
+            doubt = 1.5 + distance / 2 + 1.0 * (not self.layout.may_be_parts(index, self.paragraph))
             for sentence in self.layout.sentences[index][:1]:
                 yield sentence.start, doubt
                 yield self.layout.paragraphs[index].start, doubt + 1.0
@@ -89,7 +89,7 @@ class Screen:
         sentences = sighting.layout.sentences[sighting.paragraph]
         following = sentences[sighting.first : sighting.first + WEIGHED_SENTENCES]
         strangers = sum(not self._tree.model.may_write(sentence.spelling) for sentence in following)
-        return 3.0 * strangers / len(following) + 2.5 * self._is_too_short(sighting)
+        return 3.0 * strangers / len(following) + 1.5 * self._is_too_short(sighting)
 
     def _is_too_short(self, sighting: Sighting) -> bool:
         """For a whole cover, with nothing after it that could be its next part."""

@@ -15,7 +15,7 @@ from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
 NEAR_PARAGRAPHS = 4
-CONTINUATION_DOUBT = 3.0  # that a cover begins where another seems to go on
+CONTINUATION_DOUBT = 1.5  # that a cover begins where another seems to go on
 KEYED_PRIORITY = 9.0  # a walk that the key has vouched for costs no derivation, and goes before the others
 TRUSTED_DOUBT = 1.0  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
 
@@ -60,7 +60,7 @@ class Search:
     def first_ending(self) -> Ending | None:
         """Of the likeliest walk through unclaimed text that had the right key."""
         unclaimed = (pair for pair in self._endings if not self._paste.is_claimed(pair[0].layout, pair[0].begin))
-        return next((ending for _, ending in unclaimed), None)
+        return min(unclaimed, key=lambda pair: pair[0].doubt, default=(None, None))[1]
 
     def _screen_layout(self, layout: Layout, doubt: float) -> Task:
         if self._paste.has_room():
@@ -71,24 +71,32 @@ class Search:
         sighting = self._screen.look(layout, paragraph, sentence)
         if sighting is None:
             return
-        doubt_of_start = doubt + self._screen.doubt(sighting) + CONTINUATION_DOUBT * self._continues_another(sighting)
+        earlier = self._continued(sighting)
         self._sightings.append(sighting)
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
-        for offset, begin_doubt in sighting.begins():
-            for walk in self._walks(sighting, offset, doubt_of_start + begin_doubt):
+        doubt += self._screen.doubt(sighting)
+        yield Later(doubt + CONTINUATION_DOUBT * bool(earlier), self._start_walks(sighting, earlier, doubt))
+
+    def _start_walks(self, sighting: Sighting, earlier: list[Sighting], doubt: float) -> Task:
+        """If the text before has opened meanwhile, this is a new cover and not the rest of that one."""
+        continues = any(not self._paste.is_claimed(seen.layout, seen.offset) for seen in earlier)
+        for offset, more in sighting.begins():
+            more += CONTINUATION_DOUBT * continues * (2 if more else 1)
+            for walk in self._walks(sighting, offset, doubt + more):
                 yield self._later(walk, self._begin(walk))
 
-    def _continues_another(self, sighting: Sighting) -> bool:
-        """Whether the same person wrote what looks like an unopened cover just before."""
-        speaker = sighting.layout.paragraphs[sighting.paragraph].speaker
-        return any(
-            seen.layout is sighting.layout
-            and 0 <= sighting.paragraph - seen.paragraph <= NEAR_PARAGRAPHS
-            and seen.layout.paragraphs[seen.paragraph].speaker == speaker
-            and (seen.paragraph == sighting.paragraph or seen.layout.may_be_parts(seen.paragraph, sighting.paragraph))
-            and not self._paste.is_claimed(seen.layout, seen.offset)
+    def _continued(self, sighting: Sighting) -> list[Sighting]:
+        """What the same person wrote just before, of which this may be the next part."""
+        layout, index = sighting.layout, sighting.paragraph
+        return [
+            seen
             for seen in self._sightings[-NEAR_PARAGRAPHS:]
-        )
+            if seen.layout is layout
+            and 0 <= index - seen.paragraph <= NEAR_PARAGRAPHS
+            and layout.paragraphs[seen.paragraph].author == layout.paragraphs[index].author
+            and (seen.paragraph == index or layout.may_be_parts(seen.paragraph, index))
+            and not self._paste.is_claimed(layout, seen.offset)
+        ]
 
     def _walks(self, sighting: Sighting, offset: int, doubt: float) -> list[Walk]:
         layout, walks = sighting.layout, []
@@ -157,8 +165,9 @@ class Search:
         if not walk.mended and reading.size > self._sizes.get(head, 0):
             self._walker.allow_for(reading.size - self._sizes.get(head, 0))
             self._sizes[head] = reading.size
-        # What made the begin doubtful no longer counts for much.
-        walk = replace(walk, has_key=True, wanted=reading.size, doubt=walk.doubt if walk.has_key else walk.doubt / 3)
+        # What made the begin doubtful no longer counts for much, unless all that the key saw was the serial.
+        doubt = walk.doubt if walk.has_key or walk.serial else walk.doubt / 3
+        walk = replace(walk, has_key=True, wanted=reading.size, doubt=doubt)
         if is_last or walk.has(reading.size):
             self._record(walk)
         else:
@@ -181,6 +190,8 @@ class Search:
         return self._paste.is_claimed(walk.layout, walk.begin)
 
     def _later(self, walk: Walk, task: Task, is_offer: bool = False) -> Later:
+        if walk.serial:  # the key vouches for the serial, and so for every walk alike
+            return Later(walk.doubt + walk.weakness / 2 * (not walk.has_key), task)
         if walk.has_key or (walk.mended and (walk.layout, walk.begin) in self._heads):
             return Later(walk.doubt - KEYED_PRIORITY, task)
         # Until it makes an offer, a walk may yet find more evidence.

@@ -165,7 +165,7 @@ class Walker:
         if not walk.has_key:
             is_likely = layout.may_be_parts(layout.paragraph_at(walk.spans[-1][0]), index)
             skipping = replace(skipping, doubt=walk.doubt + 0.25)
-            taking = replace(taking, doubt=walk.doubt + 2.0 * (not is_likely))
+            taking = replace(taking, doubt=walk.doubt + 0.75 * (not is_likely))
         choices = _ordered(taking, skipping, self._odds(taking) - 4.0 * (paragraph.quoted != own.quoted))
         if (offset := layout.after_label(index)) > paragraph.start:
             choices.append(replace(taking, offset=offset, doubt=walk.doubt + 0.5))
