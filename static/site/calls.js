@@ -26,7 +26,8 @@ export async function write(payload, options = {}, control = {}) {
   return coverOf(await run("/calls/write", body, control));
 }
 
-// Resolves to `{ id, url, found: [{ payload, cover, quoted, method, model }], unopened: { code, message } | null }`.
+// Resolves to `{ id, url, found, unopened: { code, message } | null }`, where each of `found` is
+// `{ payload, cover, quoted, mended, method, model }`.
 // `verdict(payload)` gives `{ size, opened }`. The code "format_1" means that only the server can read the text.
 export async function find(text, options = {}, verdict, control = {}) {
   const job = await run("/calls/find", { ...pick(options, FIND_OPTIONS), text }, control, verdict);

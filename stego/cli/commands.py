@@ -69,6 +69,8 @@ def reveal(call: Namespace) -> None:
         listed = (_listed(each, f"{number} of {len(found)}", call.contact) for number, each in enumerate(found, 1))
         terminal.write("\n".join(listed), call.output)
         terminal.say(f"The text holds {len(found)} secrets. To get one alone, byte for byte, add --number N.")
+    if slips := [f"{received!r} as {read!r}" for each in found for received, read in each.mended]:
+        terminal.say(f"The text was mended by reading {', '.join(slips)}.")
     if secrets.unopened:
         terminal.say(f"Another part of the text gave no secret. {secrets.unopened}")
 

@@ -31,6 +31,7 @@ class Record(Schema):
 class Place(Schema):
     cover: str = Field(description="The text that held it.")
     quoted: bool = Field(description="Whether that text stood under reply marks.")
+    mended: list[tuple[str, str]] = Field(description="Slips that were undone: words as received, and as read.")
     method: Method
     model: str
 

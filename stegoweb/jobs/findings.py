@@ -1,5 +1,6 @@
 """What a reveal found. Its row holds all of this encrypted, for ten minutes at most."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -17,6 +18,8 @@ class Found:
     quoted: bool  # The cover stood under reply marks.
     method: str
     model: str  # its name on this site
+    # The slips that were undone: words as they were received, and as they were read.
+    mended: Sequence[Sequence[str]] = field(default=(), repr=False)
 
 
 @dataclass(frozen=True)

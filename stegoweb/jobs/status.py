@@ -73,6 +73,7 @@ def _sealed_finding(found: findings.Found) -> dict[str, Any]:
         "payload_base64": base64.b64encode(found.secret).decode(),
         "cover": found.cover,
         "quoted": found.quoted,
+        "mended": found.mended,
         "method": found.method,
         "model": found.model,
     }

@@ -68,4 +68,4 @@ def _found(revealed: stego.Revealed, model_name: str) -> Found:
     secret, name = revealed.secret, None
     if isinstance(secret, stego.NamedFile):
         name, secret = secret.name, bytes(secret)
-    return Found(secret, name, revealed.cover, revealed.quoted, revealed.method, model_name)
+    return Found(secret, name, revealed.cover, revealed.quoted, revealed.method, model_name, revealed.mended)
