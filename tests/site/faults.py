@@ -12,17 +12,22 @@ from stego import Progress
 
 IMPORTABLE = {"PYTHONPATH": Path(__file__).parents[2]}
 PASSPHRASE = "plum river lantern"
-# A few seconds' work. Random, because English would compress, and be hidden too quickly to interrupt.
+# Random, because English would compress, and be hidden too quickly to interrupt.
 LONG_SECRET = base64.b64encode(random.Random(0).randbytes(300)).decode()
+MANY_CANDIDATES = 20  # With so many, that secret is a few seconds' work, whatever the default is.
 
 
 def submit(visitor, secret="Meet at nine.", **options):
     return visitor.submit("/", secret=secret, passphrase=PASSPHRASE, **options)
 
 
+def submit_long(visitor):
+    return submit(visitor, LONG_SECRET, candidates=MANY_CANDIDATES)
+
+
 def submit_and_interrupt(visitor):
     """Returns while the job is running."""
-    job = submit(visitor, LONG_SECRET)
+    job = submit_long(visitor)
     harness.wait_for(lambda: visitor.status(job)["state"] == "running")
     return job
 

@@ -3,7 +3,7 @@
 import base64
 
 import harness
-from tests.site.faults import LONG_SECRET
+from tests.site.faults import LONG_SECRET, MANY_CANDIDATES
 
 SECRET, PASSPHRASE = "MARKEDSECRETq7x2v9", "MARKEDPASSPHRASEk3w8z1"
 
@@ -26,7 +26,7 @@ def plant(visitor):
         visitor.submit("/", secret=SECRET + LONG_SECRET, passphrase=PASSPHRASE, candidates=200),
         visitor.submit("/reveal/", text=cover, passphrase=PASSPHRASE + " mistyped"),
     ]
-    cancelled = visitor.submit("/", secret=SECRET + LONG_SECRET, passphrase=PASSPHRASE)
+    cancelled = visitor.submit("/", secret=SECRET + LONG_SECRET, passphrase=PASSPHRASE, candidates=MANY_CANDIDATES)
     harness.wait_for(lambda: visitor.status(cancelled)["state"] == "running")
     visitor.post(f"{cancelled}cancel/")
     assert [visitor.wait(job)["state"] for job in (*failing, cancelled)] == ["failed", "failed", "cancelled"]

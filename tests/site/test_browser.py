@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.site.browsing import PASSPHRASE, clipboard, cover, download, press, reveal, start_hide
-from tests.site.faults import LONG_SECRET
+from tests.site.faults import LONG_SECRET, MANY_CANDIDATES
 
 SECRET = "Meet me at the north gate at 9pm on Friday."
 
@@ -106,6 +106,7 @@ def test_a_file_goes_in_and_the_same_bytes_come_out_under_its_name(site, new_pag
 def test_a_failed_or_cancelled_job_returns_to_the_form_as_it_was(site, new_page):
     page = new_page()
     start_hide(page, site.url, LONG_SECRET, method="CLLS")
+    page.get_by_label("Candidates").fill(str(MANY_CANDIDATES))
     page.get_by_label("Split into parts").select_option("160")
     page.get_by_label("Opening words").fill("Wonderful " * 20 + "day.")
     press(page, "Hide")
@@ -123,7 +124,8 @@ def test_a_failed_or_cancelled_job_returns_to_the_form_as_it_was(site, new_page)
 def test_without_websockets_the_page_polls_even_after_a_reload(site, new_page):
     page = new_page()
     page.add_init_script("delete window.WebSocket")
-    start_hide(page, site.url, LONG_SECRET)
+    start_hide(page, site.url, LONG_SECRET, method="CLLS")
+    page.get_by_label("Candidates").fill(str(MANY_CANDIDATES))
     press(page, "Hide")
     page.wait_for_url("**/jobs/**")
     page.reload()

@@ -69,7 +69,7 @@ def within(seconds):
 
 
 def test_a_job_from_one_web_process_streams_on_the_other(cluster, visitor):
-    job = submit(visitor, faults.LONG_SECRET)
+    job = faults.submit_long(visitor)
     visitor.site = cluster.webs[1]
     *before, last = visitor.listen(job)
     assert any(news["texts"] for news in before)

@@ -8,7 +8,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 import harness
 from stegoweb.operations.bodies import BodyLimit
-from tests.site.faults import LONG_SECRET
+from tests.site.faults import submit_long
 
 
 def refusal(visitor, job, **options):
@@ -29,7 +29,7 @@ def sign_in(site, name, **fields):
 
 def test_a_socket_streams_the_stages_the_growing_candidates_and_the_text(site):
     visitor = harness.Visitor(site)
-    job = visitor.submit("/", secret=LONG_SECRET, passphrase="plum river stone")
+    job = submit_long(visitor)
     *before, last = visitor.listen(job)
     growing = [news for news in before if news["texts"]]
     assert len({tuple(news["texts"]) for news in growing}) > 1
