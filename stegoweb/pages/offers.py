@@ -47,5 +47,5 @@ def methods(offered: list[Offer]) -> list[Offer]:
 def chosen_method(offered: list[Offer], method: str | None, model: str | None) -> str:
     """The one that was asked for, or else the asked-for model's, or else the first."""
     names = [each["info"].name for each in methods(offered)]
-    wanted = method or next((each["method"] for each in offered if each["name"] == model), None)
+    wanted = method or next((each["method"] for each in offered if each["name"] == model), "")
     return wanted if wanted in names else next(iter(names), "")

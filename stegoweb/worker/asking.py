@@ -12,7 +12,7 @@ from .assignment import Superseded
 
 # A worker does nothing else while it waits, so a closed tab must not hold it for long. One answer
 # may take a phone several key derivations.
-ANSWER_SECONDS = 10.0
+ANSWER_SECONDS = 30.0
 ALL_ANSWERS_SECONDS = 120.0
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.004, 0.04
 
