@@ -45,12 +45,12 @@ def test_the_services_start_report_their_health_and_keep_their_queues_apart(tmp_
         assert healthy(health_check("trainer"), trainer.env)
 
         visitor = harness.Visitor(web)
-        clls, stbs = (faults.submit(visitor, method=method) for method in ("clls", "stbs"))
+        llm, clls = (faults.submit(visitor, method=method, candidates=1) for method in ("llm", "clls"))
         start_worker("gpu-worker")
-        assert visitor.wait(clls)["state"] == "succeeded"
-        assert visitor.status(stbs)["stage"].startswith("No worker is running")
+        assert visitor.wait(llm)["state"] == "succeeded"
+        assert visitor.status(clls)["stage"].startswith("No worker is running")
         start_worker("worker")
-        assert visitor.wait(stbs)["state"] == "succeeded"
+        assert visitor.wait(clls)["state"] == "succeeded"
 
 
 def test_no_secret_has_a_default_and_no_image_ends_as_root():
