@@ -48,7 +48,7 @@ class Options:
         most = max(1, method.most_work // payload_bytes)
         if self.candidates and self.candidates > most:
             raise LimitError(f"For a secret this long, give at most {most} for candidates.", field="candidates")
-        return self.candidates or (1 if self.optimal else max(1, min(method.candidates, most // 4)))
+        return self.candidates or (1 if self.optimal else max(1, min(method.candidates, most // 16)))
 
 
 _TEXT_LIMITS = {

@@ -8,18 +8,26 @@ from stego.finding.layouts import Layout
 from stego.formats.v2 import text
 from stego.formats.v2.text import WORD, Sentence
 
-MOST_WORDS = 24  # before a cover's first
+MOST_WORDS = 32  # before a cover's first
 _SETS_OFF = re.compile(r"""[]:`>*_|\n]|(?:^|\s)["'(-]""")
 
 
 def inside(layout: Layout, sentence: Sentence) -> Iterator[tuple[int, float]]:
     """The offset and the doubt of each word after the sentence's first."""
-    words = islice(WORD.finditer(layout.simple, sentence.start, sentence.end), MOST_WORDS + 1)
+    # A cover's first sentence is no longer than any other, however much stands before it.
+    start = max(sentence.start, sentence.end - text.LONGEST_SENTENCE)
+    words = islice(
+        WORD.finditer(layout.simple, start, sentence.end), None if start > sentence.start else MOST_WORDS + 1
+    )
     for before, word in pairwise(words):
         gap, is_capital = layout.simple[before.end() : word.start()][:40], word[0][0].isupper()
         if _SETS_OFF.search(gap):
             doubt = (0.5 if is_capital else 1.5) + 2.0 * (gap == "\n")
-        elif "," in gap or before[0][-1].isdigit():
+        elif (
+            "," in gap
+            or before[0][-1].isdigit()
+            or (len(before[0]) > 1 and before[0].isupper() and not word[0].isupper())
+        ):
             doubt = 2.5 if is_capital else 4.0
         else:
             doubt = 3.5 if is_capital else 6.0

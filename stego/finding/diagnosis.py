@@ -42,7 +42,8 @@ def serial_needed() -> SerialNeededError:
 
 def wrong_key(model: Model) -> RevealError:
     shared = "the passphrase or contact" + ", the serial" * model.info.has_serial
-    message = f"This looks like a cover, but it did not open. Check {shared}, and that its beginning is whole."
+    message = f"This looks like a cover, but it did not open. Check {shared}, and that its start is there."
+    message += " If all is right, ask which model the sender used."
     return RevealError(message, field="passphrase", code="wrong_key")
 
 

@@ -13,7 +13,7 @@ from stego.methods.base import Model
 from stego.progress import Reporter
 
 # The rest of a reveal's effort is left for the other models, and for the chat around the cover.
-MOST_SALTS = 6
+MOST_SALTS = 8
 
 
 def would_be_found(model: Model, texts: Iterable[str], serial: str | None, payload: bytes, report: Reporter) -> bool:

@@ -29,7 +29,7 @@ METHODS = {
         MethodInfo(
             name="clls",
             title="Quick",
-            summary="A character LSTM. Ready at once, and passes a glance as a chat message.",
+            summary="Ready at once, and passes a glance as a chat message.",
             default_model="everyday",
             options=frozenset({"bits"}),
             candidates=16,
@@ -39,7 +39,7 @@ METHODS = {
         MethodInfo(
             name="stbs",
             title="With a serial",
-            summary="Word Markov diagrams. The receiver also needs a serial number.",
+            summary="Like the quick one, but the receiver also needs a serial number.",
             default_model="everyday-stbs",
             options=frozenset({"bits", "optimal"}),
             candidates=60,
@@ -50,7 +50,7 @@ METHODS = {
         MethodInfo(
             name="llm",
             title="Convincing",
-            summary="A pretrained language model. Slower and longer, but it makes sense and can answer a message.",
+            summary="Slower and longer, but it makes sense and can answer a message.",
             default_model="smollm2-135m",
             options=frozenset({"topic"}),
             candidates=1,

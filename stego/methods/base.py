@@ -96,6 +96,10 @@ class Engine(ABC):
         own = min(cost(spelling), MISFIT_BITS * len(spelling))
         return [own - cost(other) for other in others], sum(map(len, others))
 
+    def is_fresh(self, context: Context) -> bool:
+        """Whether the model remembers nothing of the sentences that led to this context."""
+        return context is self.fresh or self.ends_message(context)
+
     def ends_message(self, context: Context) -> bool:
         """Whether the sentence that led to this context was the last of its message."""
         return False

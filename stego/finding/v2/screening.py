@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
 from stego.finding import begins
 from stego.finding.agenda import CONVINCING_BITS
@@ -17,6 +18,8 @@ OWN_SENTENCE_BITS = -2.0  # a sentence with less evidence than this is more like
 CLOSE_BITS = 4.0  # within which another coding is tried as well as the best
 MOST_OWN = 4  # sentences in a row that the sender wrote, or that stand before the cover
 MOST_EARLIER_PARTS = 6
+FEW_PARTS_BITS = 4.0
+USUAL_BITS = 0.13  # of evidence for each character. Covers show more; bland text that merely fits shows less
 MISFIT_BITS = -8.0
 WEIGHED_CHARACTERS = 110  # at least; people write many a short sentence that any model might
 WEIGHED_SENTENCES = 8
@@ -49,6 +52,19 @@ class Sighting:
 
     def begins(self) -> Iterator[tuple[int, float]]:
         """Offsets and doubts. The sender's own sentences may come first, and so may parts too short to tell."""
+        earlier = self._earlier_paragraphs()
+        parts = list(takewhile(lambda index: self.layout.may_be_parts(index, self.paragraph), earlier))
+        # Where a paste is little but parts, its first is the likeliest begin.
+        first_part = parts[-1] if parts and self.layout.chance_bits < FEW_PARTS_BITS else None
+        for offset, doubt in self._begins_within():
+            yield offset, doubt + 1.25 * (first_part is not None)
+        for distance, index in enumerate(earlier):
+            doubt = 0.25 if index == first_part else 1.5 + distance / 2 + (index not in parts)
+            for sentence in self.layout.sentences[index][:1]:
+                yield sentence.start, doubt
+                yield self.layout.paragraphs[index].start, doubt + 1.0
+
+    def _begins_within(self) -> Iterator[tuple[int, float]]:
         sentences = self.layout.sentences[self.paragraph]
         for index in range(max(0, self.first - MOST_OWN), min(self.first + 2, len(sentences))):
             doubt = 1.25 if index else 0.0
@@ -58,14 +74,13 @@ class Sighting:
         if self.first > MOST_OWN:
             yield sentences[0].start, 1.0
         yield from begins.in_label(self.layout, self.paragraph)
-        speaker = self.layout.paragraphs[self.paragraph].speaker
+
+    def _earlier_paragraphs(self) -> list[int]:
+        """By the same author, the nearest first."""
+        paragraphs = self.layout.paragraphs
         earlier = range(self.paragraph - 1, max(-1, self.paragraph - 30), -1)
-        own = [index for index in earlier if self.layout.paragraphs[index].speaker == speaker]
-        for distance, index in enumerate(own[:MOST_EARLIER_PARTS]):
-            doubt = 1.5 + distance / 2 + 1.0 * (not self.layout.may_be_parts(index, self.paragraph))
-            for sentence in self.layout.sentences[index][:1]:
-                yield sentence.start, doubt
-                yield self.layout.paragraphs[index].start, doubt + 1.0
+        own = [index for index in earlier if paragraphs[index].author == paragraphs[self.paragraph].author]
+        return own[:MOST_EARLIER_PARTS]
 
 
 class Screen:
@@ -115,7 +130,7 @@ class Screen:
             step = self._tree.read(step, sentence.spelling, None) or step
             total += step.evidence.get(coding, MISFIT_BITS)
             characters += len(sentence.spelling) * (coding in step.evidence)
-            if characters >= WEIGHED_CHARACTERS:
+            if characters >= WEIGHED_CHARACTERS and total >= USUAL_BITS * characters:
                 best = max(best, total)
             if best > 2 * (CONVINCING_BITS + layout.chance_bits) or total < -CONVINCING_BITS:
                 break

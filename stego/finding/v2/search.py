@@ -17,7 +17,8 @@ from stego.methods.base import Coding
 NEAR_PARAGRAPHS = 4
 CONTINUATION_DOUBT = 1.5  # that a cover begins where another seems to go on
 KEYED_PRIORITY = 9.0  # a walk that the key has vouched for costs no derivation, and goes before the others
-TRUSTED_DOUBT = 1.0  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
+SERIAL_DETOUR = 2.0  # with a serial the key cannot tell begins apart, so all are walked straight through first
+TRUSTED_DOUBT = 1.25  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
 
 
 @dataclass
@@ -82,6 +83,12 @@ class Search:
         continues = any(not self._paste.is_claimed(seen.layout, seen.offset) for seen in earlier)
         for offset, more in sighting.begins():
             more += CONTINUATION_DOUBT * continues * (2 if more else 1)
+            if self.model.info.has_serial:
+                # A try costs no derivation here, and a first sentence that carries nothing is as good as none.
+                sentence = sighting.layout.sentence_at(offset, sighting.layout.paragraph_at(offset))
+                if not (sentence and self.model.may_write(sentence.spelling) or more < 1):
+                    continue
+                more /= 3
             for walk in self._walks(sighting, offset, doubt + more):
                 yield self._later(walk, self._begin(walk))
 
@@ -121,12 +128,13 @@ class Search:
         while not walk.has(walk.wanted):
             choices = self._walker.choices(walk)
             if not choices:
-                yield from self._give_out(walk)
+                yield from () if self._walker.is_spent else self._give_out(walk)
                 return
             if self._may_mend and (doubt := self._walker.slip_doubt(walk)) is not None:
-                suspect = replace(walk, doubt=walk.doubt + doubt)
+                suspect = replace(walk, doubt=walk.doubt + doubt + SERIAL_DETOUR * bool(walk.serial))
                 yield self._later(suspect, self._mend(suspect))
             for other in choices[1:]:
+                other = replace(other, doubt=other.doubt + SERIAL_DETOUR * bool(walk.serial and walk.last))
                 yield self._later(other, self._follow(other))
             if choices[0].doubt > walk.doubt:
                 yield self._later(choices[0], self._follow(choices[0]))

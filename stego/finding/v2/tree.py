@@ -35,7 +35,9 @@ class Tree:
                 return None
             self._report("Reading the text")
             scored = self.engine.read(before.context, spelling, self.codings + self.optimal_codings)
-            before.following[spelling] = _step(scored)
+            before.following[spelling] = step = _step(scored)
+            if self.engine.is_fresh(step.context):  # whatever follows is read as at the start
+                step.following = self.root.following
         return before.following[spelling]
 
 

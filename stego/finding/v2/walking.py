@@ -75,10 +75,14 @@ class Walker:
         self._mending = paste.effort.budget(2.5 * tree.model.search_characters, seconds=2.5)
         self._mender = Mender(tree, self._mending)
 
+    @property
+    def is_spent(self) -> bool:
+        return self._steps.is_spent
+
     def allow_for(self, size: int) -> None:
         """A key wants so many more bytes, so reading them is not in vain. There is room for a wrong turn too."""
         self._reading.allowance += 2.5 * size * self._tree.model.characters_per_byte
-        self._steps.allowance += 8 * size
+        self._steps.allowance += 4 * size
 
     def choices(self, walk: Walk) -> list[Walk]:
         """The ways to go one step further in the text as it stands."""
@@ -91,14 +95,14 @@ class Walker:
         if step is None or self._paste.is_claimed(walk.layout, sentence.start):
             return []
         # Before the key has spoken, each idle sentence speaks against this being where a cover begins.
-        doubt = walk.doubt + (0.0 if walk.has_key else 0.75)
+        doubt = walk.doubt + (0.0 if walk.has_key else 0.5)
         idle = replace(self._past(walk, sentence, step), idle=walk.idle + 1, doubt=doubt)
         if walk.coding not in step.evidence:
             return [replace(idle, misfit=walk.misfit or (sentence if walk.last else None))]
         carrying = self._carrying(walk, sentence, step)
         odds = step.evidence[walk.coding] - OWN_SENTENCE_BITS
         if not walk.last and odds > 0:  # an opening, a reply or a topic makes the first sentence idle
-            return [carrying, replace(idle, doubt=idle.doubt + 0.25 * (1 + walk.idle))]
+            return [carrying, replace(idle, doubt=idle.doubt + 0.4 * (1 + walk.idle))]
         return _ordered(carrying, idle, odds)
 
     def slip_doubt(self, walk: Walk) -> float | None:
