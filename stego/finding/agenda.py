@@ -25,7 +25,7 @@ CONVINCING_BITS = 16.0  # of evidence; most covers show more within their first 
 
 def shortfall(evidence: float) -> float:
     """The doubt that comes of weak evidence."""
-    return max(0.0, CONVINCING_BITS - evidence) / 2
+    return max(0.0, CONVINCING_BITS - evidence) / 3
 
 
 @dataclass

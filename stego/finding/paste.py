@@ -8,6 +8,7 @@ from stego.finding.layouts import Layout
 
 SMALL_PASTE = 50_000  # characters; a larger one is laid out in the likeliest ways only
 SHORTEST_COVER = 50  # letters and marks
+CLOSE_RATES = 0.35  # bits a character, by which the usual rates of two models may differ without telling
 
 Span = tuple[int, int]  # offsets in a layout
 
@@ -23,6 +24,7 @@ class Paste:
             self._add(self._layouts, self._lines, layouts.by_stops, 2.0)
             self._add(self._layouts, self._lines, layouts.by_line, 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
+        self._rates: list[tuple[int, int, float]] = []  # places, and the bits a character that some model needs there
 
     def layouts(self, knows: Callable[[str], bool]) -> list[tuple[Layout, float]]:
         """Each with its doubt. `knows` says which folded words exist, for joining those that a line break split."""
@@ -41,6 +43,16 @@ class Paste:
             return False
         place = layout.place(offset)
         return any(start <= place < end for start, end in self._claimed)
+
+    def rivalry(self, layout: Layout, paragraph: int, rate: float) -> float:
+        """The doubt that a model which needs so many bits a character wrote this paragraph, if another needs fewer."""
+        first, last = map(layout.place, layout.paragraphs[paragraph][:2])
+        best = min((other for start, end, other in self._rates if start < last and first < end), default=rate)
+        return min(4.0, max(0.0, 10 * (rate - best - CLOSE_RATES)))
+
+    def note_rate(self, layout: Layout, paragraph: int, rate: float) -> None:
+        first, last = map(layout.place, layout.paragraphs[paragraph][:2])
+        self._rates.append((first, last, rate))
 
     def has_room(self) -> bool:
         """Whether enough is unclaimed to hold a cover."""

@@ -140,6 +140,11 @@ class Model(ABC):
     def info(self) -> MethodInfo:
         return METHODS[self.method]
 
+    @property
+    def rate(self) -> float:
+        """The bits that a character of its covers usually carries."""
+        return 8 / self.characters_per_byte
+
     @abstractmethod
     def engine(self, device: str) -> Engine: ...
 

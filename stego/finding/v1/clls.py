@@ -28,11 +28,16 @@ class CllsSearch(Search):
         _, begin, skip = min(unclaimed, key=lambda likely: likely[0])
         passage = self._passages[begin]
         evidence = max(passage.evidence(skip).values())
-        if evidence < 2 * begin.layout.chance_bits + (0.0 if begin.is_familiar else CONVINCING_BITS):
+        if self._rivalry(begin) or evidence < 2 * begin.layout.chance_bits + (
+            0.0 if begin.is_familiar else CONVINCING_BITS
+        ):
             return None
         stop = begin.end_of(passage.fitting_tokens(skip, DIAGNOSED_CHARACTERS))
         rank = Rank.FAMILIAR if begin.is_familiar else Rank.PLAUSIBLE
         return Finding(rank, evidence, damage(begin.layout, begin.offset, stop, self.model))
+
+    def _rivalry(self, begin: Begin) -> float:
+        return self.paste.rivalry(begin.layout, begin.layout.paragraph_at(begin.offset), self.model.rate)
 
     def _guess(self, begin: Begin, words: int, doubt: float) -> Task:
         if begin not in self._passages:
@@ -41,7 +46,7 @@ class CllsSearch(Search):
         skip = passage.skip(words)
         if skip is None or passage.fit(skip) < FEWEST_CHARACTERS:
             return
-        evidence = passage.evidence(skip)
+        evidence, doubt = passage.evidence(skip), doubt + self._rivalry(begin)
         best, credit = max(evidence.values()), CREDIT_BITS - begin.layout.chance_bits
         self._likely.append((doubt + shortfall(best + credit), begin, skip))
         for bits, own in evidence.items():

@@ -11,9 +11,9 @@ CERTAIN_BITS = 1.5 * CONVINCING_BITS
 
 
 def diagnose(search: Search) -> Finding | None:
-    if ending := search.first_ending():
-        return Finding(Rank.KEYED, 0.0, _error(ending))
-    evidence = search.strongest_evidence()
+    evidence, ending = search.strongest_evidence(), search.first_ending()
+    if ending and (evidence > 0 or search.model.info.has_serial):
+        return Finding(Rank.KEYED, evidence, _error(ending))
     if evidence < CERTAIN_BITS:
         return None
     lacks_serial = search.model.info.has_serial and not search.serials

@@ -10,6 +10,7 @@ from stego.formats.v2.text import LONGEST_SENTENCE
 
 MOST_SLIPS = 2  # in one cover
 MOST_MENDS = 12  # that are tried for one sentence
+WORD_SECONDS = 0.0015  # to list what one word may have been
 SLIP_BITS = 4.0  # what undoing a real slip usually saves, beyond the bits of the slip itself
 BITS_PER_DOUBT = 2.0
 
@@ -39,7 +40,7 @@ class Mender:
             folded = {mend.spelling.casefold(): mend for mend in reversed(mends)}
             mends = [mend for key, mend in folded.items() if key != spelling.casefold()]
         gains, characters = self._tree.engine.gains(before.context, spelling, [mend.spelling for mend in mends])
-        self._budget.spend(characters)
+        self._budget.spend(characters + WORD_SECONDS * spelling.count(" ") * model.search_characters)
         odds = ((mend, gain - mend.bits) for mend, gain in zip(mends, gains, strict=True) if gain > -math.inf)
         ranked = sorted(odds, key=lambda pair: -pair[1])
         # A sentence that does not fit has a slip for certain, if it is the model's at all.

@@ -100,11 +100,16 @@ class Screen:
         return sorted(longest[:affordable], key=lambda at: (lengths[at] < whole, at)) + longest[affordable:]
 
     def doubt(self, sighting: Sighting) -> float:
-        """That the sighting is of this model's cover, from the text after it."""
+        """That the sighting is of this model's cover, from its rivals and from the text after it."""
         sentences = sighting.layout.sentences[sighting.paragraph]
         following = sentences[sighting.first : sighting.first + WEIGHED_SENTENCES]
         strangers = sum(not self._tree.model.may_write(sentence.spelling) for sentence in following)
-        return 3.0 * strangers / len(following) + 1.5 * self._is_too_short(sighting)
+        # Bland text suits a weak model as well as its own does, but then it suits a stronger one better.
+        rate = self._tree.model.rate
+        rivalry = self._paste.rivalry(sighting.layout, sighting.paragraph, rate)
+        if not strangers:
+            self._paste.note_rate(sighting.layout, sighting.paragraph, rate)
+        return rivalry + 3.0 * strangers / len(following) + 1.5 * self._is_too_short(sighting)
 
     def _is_too_short(self, sighting: Sighting) -> bool:
         """For a whole cover, with nothing after it that could be its next part."""

@@ -59,9 +59,9 @@ class Search:
         return self._screen.weigh(strongest) if strongest and strongest.strength > CONVINCING_BITS / 2 else 0.0
 
     def first_ending(self) -> Ending | None:
-        """Of the likeliest walk through unclaimed text that had the right key."""
+        """Of the most evident walk through unclaimed text that had the right key."""
         unclaimed = (pair for pair in self._endings if not self._paste.is_claimed(pair[0].layout, pair[0].begin))
-        return min(unclaimed, key=lambda pair: pair[0].doubt, default=(None, None))[1]
+        return max(unclaimed, key=lambda pair: pair[0].evidence, default=(None, None))[1]
 
     def _screen_layout(self, layout: Layout, doubt: float) -> Task:
         if self._paste.has_room():

@@ -113,6 +113,7 @@ class Walker:
             return None
         evidence = step.evidence.get(walk.coding)
         doubt = 1.0 if evidence is None else 3.0 + min(1.0, max(-1.0, evidence / 10))
+        doubt += 1.5 * (not walk.has_key)  # mending is dear, so other begins are tried first
         # A slip that was passed over has already lost the payload.
         return doubt + 2.0 * (walk.misfit is not None) + (walk.coding != Coding())
 

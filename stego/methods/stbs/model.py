@@ -26,7 +26,7 @@ class StbsModel(Model):
         self._capitals = Capitals(file.lines("capitals"))
 
     def engine(self, device: str) -> StbsEngine:
-        return StbsEngine(self.chain, self.wording, self.coders, self.starts, 8 / self.characters_per_byte)
+        return StbsEngine(self.chain, self.wording, self.coders, self.starts, self.rate)
 
     def knows(self, folded_word: str) -> bool:
         return folded_word in self.wording.ids
