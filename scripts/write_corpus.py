@@ -126,9 +126,7 @@ def main() -> None:
     parser.add_argument("--model", default="HuggingFaceTB/SmolLM2-1.7B-Instruct")
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--batch", type=int, default=16, help="messages written at once")
-    parser.add_argument(
-        "--rarest", type=int, default=25, help="times that each word must be seen"
-    )
+    parser.add_argument("--rarest", type=int, default=25, help="times that each word must be seen")
     parser.add_argument("--seed", type=int, default=0)
     call = parser.parse_args()
     if call.messages < 1 or call.batch < 1:
