@@ -3,7 +3,7 @@
     python scripts/bundle_everyday.py CORPUS WEIGHTS_512 WEIGHTS_256 FOLDER
 
 CORPUS has one message to a paragraph, as write_corpus.py writes it. The weights are the state of
-`stego.methods.clls.training.network.Network` in safetensors, with the alphabet and the held-out bits in the metadata.
+`stego.methods.clls.training.network.FloatLstm` in safetensors, with the alphabet and the held-out bits in the metadata.
 Sampling goes into two of the files, so each run gives other ids: the bundled files themselves can never be replaced.
 """
 
@@ -31,11 +31,11 @@ COMPRESSOR_TEMPERATURE = 1.3
 CURLY = {"'": "’", '"': "“"}  # what phones type
 
 
-def trained(path: Path) -> tuple[network.Network, str, float]:
+def trained(path: Path) -> tuple[network.FloatLstm, str, float]:
     with safetensors.safe_open(path, "pt") as source:
         metadata = source.metadata()
     state = safetensors.torch.load_file(path)
-    net = network.Network(len(metadata["alphabet"]), state["head.weight"].shape[1])
+    net = network.FloatLstm(len(metadata["alphabet"]), state["head.weight"].shape[1])
     net.load_state_dict(state)
     return net.eval(), metadata["alphabet"], float(metadata["bits"])
 
