@@ -32,9 +32,13 @@ def paste(value: object) -> None:
     if not isinstance(value, str):
         raise InputError("The cover text must be a str. stego.decode_text reads a file's bytes.", field="text")
     if len(value) > limits.PASTE_BYTES or len(to_bytes(value)) > limits.PASTE_BYTES:
-        raise LimitError(f"The text is over {limits.PASTE_BYTES // 10**6} MB. Paste the cover alone.", field="text")
+        raise paste_too_long()
     if not value.strip():
         raise InputError("The cover text is empty. Paste the text that you were sent.", field="text", code="empty")
+
+
+def paste_too_long() -> LimitError:
+    return LimitError(f"The text is over {limits.PASTE_BYTES // 10**6} MB. Paste the cover alone.", field="text")
 
 
 def optional_text(value: object, field: str, limit: int) -> str | None:

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from stego.finding.unwrapping import Line
+from stego.finding.unwrapping.line import WIDEST_WRAP, Line
 from stego.formats.v1.text import WORD
 from stego.formats.v2 import text
 from stego.formats.v2.prompts import MESSAGE_CHARACTERS
@@ -17,7 +17,6 @@ from stego.formats.v2.text import Sentence
 MOST_SENTENCES = 30_000  # that are looked at for a cover's start; the longest cover has fewer
 FEW_PARAGRAPHS = 8
 LABEL_ROOM = 30  # characters of a name or a signature that may have been added to a part
-WIDEST_WRAP = 130  # columns; longer lines were not broken by a program
 _LAST_WORD = re.compile(rf"({WORD.pattern})(-?)$")
 _LABEL = re.compile(r"[^.!?]{0,60}(?:[:>\]]|\d:\d\d(?: [AP]M)?)\s")
 _FINISHED = re.compile(r"[.!?]\W*$")

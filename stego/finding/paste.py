@@ -19,17 +19,19 @@ class Paste:
         self._lines = unwrapping.lines(raw)
         self.layout = layouts.by_fullness(self._lines)
         self._layouts = [(self.layout, 0.0)]
-        self._add(self._layouts, layouts.unfolded(self._lines), layouts.by_fullness, 0.5)
+        if (unfolded := layouts.unfolded(self._lines)) is not self._lines:
+            _add(self._layouts, layouts.by_fullness(unfolded), 0.5)
         if len(raw) <= SMALL_PASTE:
-            self._add(self._layouts, self._lines, layouts.by_stops, 2.0)
-            self._add(self._layouts, self._lines, layouts.by_line, 2.0)
+            _add(self._layouts, layouts.by_stops(self._lines), 2.0)
+            _add(self._layouts, layouts.by_line(self._lines), 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
         self._rates: list[tuple[int, int, float]] = []  # places, and the bits a character that some model needs there
 
     def layouts(self, knows: Callable[[str], bool]) -> list[tuple[Layout, float]]:
         """Each with its doubt. `knows` says which folded words exist, for joining those that a line break split."""
         found = list(self._layouts)
-        self._add(found, layouts.mended(self._lines, knows), layouts.by_fullness, 0.5)
+        if (mended := layouts.mended(self._lines, knows)) is not self._lines:
+            _add(found, layouts.by_fullness(mended), 0.5)
         return found
 
     def texts(self) -> list[str]:
@@ -59,15 +61,7 @@ class Paste:
         claimed = sum(end - start for start, end in self._claimed)
         return not claimed or self.layout.place(len(self.layout.text)) - claimed >= SHORTEST_COVER
 
-    def _add(
-        self,
-        found: list[tuple[Layout, float]],
-        lines: list[unwrapping.Line],
-        lay_out: Callable[[list[unwrapping.Line]], Layout],
-        doubt: float,
-    ) -> None:
-        if lines is self._lines and lay_out is layouts.by_fullness:
-            return
-        layout = lay_out(lines)
-        if all((layout.text, layout.paragraphs) != (other.text, other.paragraphs) for other, _ in found):
-            found.append((layout, doubt))
+
+def _add(found: list[tuple[Layout, float]], layout: Layout, doubt: float) -> None:
+    if all((layout.text, layout.paragraphs) != (other.text, other.paragraphs) for other, _ in found):
+        found.append((layout, doubt))

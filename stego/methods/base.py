@@ -151,9 +151,9 @@ class Model(ABC):
     @abstractmethod
     def knows(self, folded_word: str) -> bool: ...
 
-    @abstractmethod
     def may_write(self, spelling: str) -> bool:
         """A quick test that no sentence of the model's fails."""
+        return all(map(self.knows, text.folded_words(spelling)))
 
     def display(self, spelling: str, continues: bool = False) -> str:
         """A sentence that the model wrote, or the rest of one, with its capitals."""

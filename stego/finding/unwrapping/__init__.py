@@ -7,9 +7,8 @@ given only what it can read quickly. tests/library/test_hostile_pastes.py has th
 import unicodedata
 from collections import Counter
 
-from stego import limits
+from stego import arguments, limits
 from stego.corpus import rtf
-from stego.errors import LimitError
 from stego.finding.unwrapping import chats, escapes, exports, garbling, mail, markup, replies
 from stego.finding.unwrapping.line import Line, Message
 
@@ -52,4 +51,4 @@ def _check_length(text: str) -> None:
     counts = Counter("" if text.isascii() else text)
     added = sum(count * (len(unicodedata.normalize("NFKC", sign)) - 1) for sign, count in counts.items())
     if added and len(text) + added > limits.PASTE_BYTES:
-        raise LimitError(f"The text is over {limits.PASTE_BYTES // 10**6} MB. Paste the cover alone.", field="text")
+        raise arguments.paste_too_long()

@@ -4,9 +4,7 @@ import re
 
 from stego.finding.unwrapping import headings, notices, stamps
 from stego.finding.unwrapping.clock import TIME
-from stego.finding.unwrapping.line import Line
-
-WIDEST_WRAP = 130  # columns; longer lines were not broken by a program
+from stego.finding.unwrapping.line import WIDEST_WRAP, Line
 
 _PART_NUMBER = re.compile(r"^\(?\d{1,3}/\d{1,3}\)? |\(\d{1,3}/\d{1,3}\)$")
 _GROUPED_TIME = re.compile(rf"\[{TIME}\] ?")  # Discord's, before a message that has no heading of its own

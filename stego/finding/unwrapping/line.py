@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+WIDEST_WRAP = 130  # columns; longer lines were not broken by a program
+
 
 class Message(NamedTuple):
     text: str

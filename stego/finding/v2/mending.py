@@ -6,7 +6,7 @@ from stego.finding import slips
 from stego.finding.effort import Budget
 from stego.finding.slips import Mend
 from stego.finding.v2.tree import Step, Tree
-from stego.formats.v2.text import LONGEST_SENTENCE
+from stego.formats.v2.text import LONGEST_SENTENCE, folded_words
 
 MOST_SLIPS = 2  # in one cover
 MOST_MENDS = 12  # that are tried for one sentence
@@ -22,7 +22,7 @@ class Mender:
 
     def _is_mendable(self, spelling: str) -> bool:
         """A sentence with many strange words is the sender's own."""
-        strangers = sum(not self._tree.model.knows(word.rstrip(",;:")) for word in spelling[:-1].casefold().split(" "))
+        strangers = sum(not self._tree.model.knows(word) for word in folded_words(spelling))
         return strangers <= MOST_SLIPS and len(spelling) <= LONGEST_SENTENCE
 
     def mends(self, before: Step, spelling: str, fits: bool) -> list[tuple[Mend, float]]:

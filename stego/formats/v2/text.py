@@ -73,6 +73,11 @@ def sentences(text: str) -> Iterator[Sentence]:
         start = sentence.end
 
 
+def folded_words(spelling: str) -> list[str]:
+    """A sentence's words without their capitals and marks, as a model's word list has them."""
+    return [word.rstrip(PAUSES) for word in spelling[:-1].casefold().split(" ")]
+
+
 def is_spelling(text: str) -> bool:
     """Whether the text is one whole sentence, which reads back as itself and is short enough to carry bits."""
     return len(text) <= LONGEST_SENTENCE and [sentence.spelling for sentence in sentences(text)] == [text]

@@ -12,7 +12,7 @@ from stego.backends import devices
 from stego.backends.ops import kernel
 from stego.formats import coder
 from stego.formats.v2.bits import STREAM_BYTES
-from stego.formats.v2.text import LONGEST_SENTENCE, PAUSES
+from stego.formats.v2.text import LONGEST_SENTENCE, folded_words
 from stego.methods import evidence
 from stego.methods.base import MISFIT_BITS, Coding, Engine, Lane, Scored, Written
 from stego.methods.clls import grammar, lstm
@@ -125,7 +125,7 @@ class CllsEngine(Engine):
         return gains, read
 
     def _unknown_words(self, folded: str) -> int:
-        return sum(word.rstrip(PAUSES) not in self._words for word in folded[:-1].split(" "))
+        return sum(word not in self._words for word in folded_words(folded))
 
     def _inputs(self, given: str) -> np.ndarray:
         """The LSTM does not see characters that are outside its alphabet."""

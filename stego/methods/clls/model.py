@@ -64,10 +64,6 @@ class CllsModel(Model):
     def knows(self, folded_word: str) -> bool:
         return folded_word in self._known
 
-    def may_write(self, spelling: str) -> bool:
-        words = spelling[:-1].casefold().split(" ")
-        return all(word.rstrip(text.PAUSES) in self._known for word in words)
-
     def display(self, spelling: str, continues: bool = False) -> str:
         return self._capitals.restore(words_of.words(words_of.tokens(spelling)), continues)
 

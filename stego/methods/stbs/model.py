@@ -1,7 +1,6 @@
 """An STBS model: a chain, and the words that its symbols stand for."""
 
 from stego.errors import InputError
-from stego.formats.v2 import text
 from stego.methods.base import Model, unfinished
 from stego.methods.capitals import Capitals
 from stego.methods.stbs.coding import Coders
@@ -30,10 +29,6 @@ class StbsModel(Model):
 
     def knows(self, folded_word: str) -> bool:
         return folded_word in self.wording.ids
-
-    def may_write(self, spelling: str) -> bool:
-        words = spelling[:-1].casefold().split(" ")
-        return all(word.rstrip(text.PAUSES) in self.wording.ids for word in words)
 
     def display(self, spelling: str, continues: bool = False) -> str:
         return self._capitals.restore(split(spelling), continues)
