@@ -8,6 +8,7 @@ from pydantic import ConfigDict
 
 import stego
 from stego import limits
+from stegoweb.catalog.methods import MOST_BITS
 from stegoweb.history.listing import CURSOR, PAGE_SIZE
 from stegoweb.jobs.questions import LARGEST_SIZE
 from stegoweb.jobs.services import Refused
@@ -19,7 +20,6 @@ else:
 State = Literal["queued", "running", "succeeded", "failed", "cancelled"]
 
 LONGEST_WAIT = 50  # seconds: less than the minute after which proxies commonly give up
-_MOST_BITS = max(method.most_bits for method in stego.list_methods())
 _EXAMPLE_KEY = {"passphrase": "plum river stone"}
 
 
@@ -67,7 +67,7 @@ class CoverOrder(JobOrder):
     pool: str | None = Field(None, description="One of the model's pools of start strings.")
     candidates: int | None = Field(None, ge=1, le=limits.CANDIDATES, description="How many texts to choose among.")
     bits: int | None = Field(
-        None, ge=1, le=_MOST_BITS, description=f"The fixed-length coder's bits for a symbol. {_only_for('bits')}"
+        None, ge=1, le=MOST_BITS, description=f"The fixed-length coder's bits for a symbol. {_only_for('bits')}"
     )
     opening: str | None = Field(None, description="Your own first words for the text.")
     optimal: bool = Field(

@@ -2,6 +2,8 @@
 
 import stego
 
+MOST_BITS = max(method.most_bits for method in stego.list_methods())
+
 
 def choices() -> list[tuple[str, str]]:
     return [(method.name, method.name.upper()) for method in stego.list_methods()]

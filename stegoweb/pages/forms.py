@@ -7,13 +7,13 @@ from django.core.files.uploadedfile import UploadedFile
 
 import stego
 from stego import limits
+from stegoweb.catalog.methods import MOST_BITS
 from stegoweb.jobs.models import LABEL_CHARACTERS
 
 # Browsers send spell-checked text to a service, and keep what they can complete.
 PRIVATE = {"spellcheck": "false", "autocomplete": "off", "autocapitalize": "off", "autocorrect": "off", "dir": "auto"}
 
 PART_LENGTHS = {"SMS": 160, "X": 280, "Discord": 2_000}
-MOST_BITS = max(info.most_bits for info in stego.list_methods())
 # A method that can write on a topic can also follow a message.
 UNDERSTANDING = " or ".join(f"“{info.title}”" for info in stego.list_methods() if "topic" in info.options)
 

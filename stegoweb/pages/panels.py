@@ -18,8 +18,9 @@ from .plot import plot
 
 
 def news(job: Job) -> dict[str, Any]:
+    """An edit has no panel of its own: its hide's page shows the outcome."""
     snapshot = status.snapshot(job)
-    return snapshot if job.is_open or job.kind == Kind.WORK else {**snapshot, "html": render(job)}
+    return snapshot if job.is_open or job.kind in (Kind.WORK, Kind.EDIT) else {**snapshot, "html": render(job)}
 
 
 @sensitive_variables()

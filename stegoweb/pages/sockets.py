@@ -15,7 +15,7 @@ from stegoweb.jobs import updates
 from stegoweb.jobs.models import OPEN_STATES, Job, JobQuerySet
 from stegoweb.jobs.owners import Owner, may_visit
 
-from . import views
+from . import panels
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class JobSocket(AsyncJsonWebsocketConsumer):
     @database_sync_to_async
     def read(self) -> dict[str, Any] | None:
         job = self.visible_jobs().defer("sealed_input").filter(pk=self.job_id).first()
-        return views.news(job) if job else None
+        return panels.news(job) if job else None
 
     async def connect(self) -> None:
         await self.accept()

@@ -1,6 +1,5 @@
 """A job's own page, and what can be done from it. Anyone but its owner gets a 404."""
 
-from typing import Any
 from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
@@ -12,7 +11,6 @@ from django.views.decorators.http import require_POST, require_safe
 from stegoweb.jobs import findings, reserve, services
 from stegoweb.jobs.models import Job, Kind
 from stegoweb.jobs.owners import Owner, may_visit, visitor_required
-from stegoweb.jobs.status import snapshot
 
 from . import panels
 from .compose import by_script
@@ -22,11 +20,6 @@ def _find(request: HttpRequest, job_id: UUID) -> Job:
     if not may_visit(request.user):
         raise Http404
     return get_object_or_404(Job.objects.visible_to(Owner.of(request)).defer("sealed_input"), pk=job_id)
-
-
-def news(job: Job) -> dict[str, Any]:
-    """An edit has no panel of its own: its hide's page shows the outcome."""
-    return snapshot(job) if job.kind == Kind.EDIT else panels.news(job)
 
 
 @require_safe
@@ -43,7 +36,7 @@ def page(request: HttpRequest, job_id: UUID) -> HttpResponse:
 
 @require_safe
 def status(request: HttpRequest, job_id: UUID) -> HttpResponse:
-    return JsonResponse(news(_find(request, job_id)))
+    return JsonResponse(panels.news(_find(request, job_id)))
 
 
 @require_POST
@@ -64,7 +57,7 @@ def wipe(request: HttpRequest, job_id: UUID) -> HttpResponse:
 
 
 def _outcome(request: HttpRequest, job: Job) -> HttpResponse:
-    return JsonResponse(news(job)) if by_script(request) else redirect(job)
+    return JsonResponse(panels.news(job)) if by_script(request) else redirect(job)
 
 
 @require_safe

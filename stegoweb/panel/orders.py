@@ -34,33 +34,36 @@ def check_not_training(name: str) -> None:
 @transaction.atomic
 def train(*, name: str, method: str, preset: str, corpus: Corpus) -> Job:
     arguments = {"name": name, "method": method, "preset": preset}
-    if job := _under_way(corpus, arguments):
+    fingerprint = _fingerprint(corpus, arguments)
+    if job := _under_way(fingerprint):
         return job
     check_not_training(name)
-    return _start(builds.train, f"Train {name}", corpus, arguments)
+    return _start(builds.train, f"Train {name}", corpus, arguments, fingerprint)
 
 
 @transaction.atomic
 def fill(*, pool: Pool, count: int, corpus: Corpus) -> Job:
     arguments = {"pool_id": pool.pk, "count": count}
-    if job := _under_way(corpus, arguments):
-        return job
-    return _start(builds.fill, f"Fill {pool.name} of {pool.model}", corpus, arguments)
-
-
-def _under_way(corpus: Corpus, arguments: dict[str, Any]) -> Job | None:
-    """The job of this very order, if its form was sent twice. The lock makes the second wait for the first."""
     fingerprint = _fingerprint(corpus, arguments)
+    if job := _under_way(fingerprint):
+        return job
+    return _start(builds.fill, f"Fill {pool.name} of {pool.model}", corpus, arguments, fingerprint)
+
+
+def _under_way(fingerprint: str) -> Job | None:
+    """The job of this very order, if its form was sent twice. The lock makes the second wait for the first."""
     lock_catalog()
     return runs().open().filter(figures__order=fingerprint).first()
 
 
-def _start(work: Callable[..., dict[str, Any]], label: str, corpus: Corpus, arguments: dict[str, Any]) -> Job:
+def _start(
+    work: Callable[..., dict[str, Any]], label: str, corpus: Corpus, arguments: dict[str, Any], fingerprint: str
+) -> Job:
     ids = [] if isinstance(corpus, str) else [files.store(str(upload.name), upload).pk for upload in corpus]
     job = services.start_work(owner=Owner(), work=work, label=label, arguments={**arguments, "corpus": ids or corpus})
     StoredFile.objects.filter(pk__in=ids).update(job_id=job.id)
     # The job's results take the fingerprint's place when it succeeds.
-    job.figures = {"order": _fingerprint(corpus, arguments)}
+    job.figures = {"order": fingerprint}
     job.save(update_fields=["figures"])
     return job
 
