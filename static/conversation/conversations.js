@@ -1,9 +1,10 @@
 // One conversation for each contact: `{ name, card, thread, draft }`. They live in memory, unless one is kept.
 
 import { contacts, identity } from "../sealing/book.js";
+import { fromBase64 } from "../sealing/bytes.js";
 import { judge } from "../sealing/client.js";
 import * as storage from "./storage.js";
-import { merge, payloadOf } from "./thread.js";
+import { merge } from "./thread.js";
 
 let byCard = new Map();
 let ownCard = null;
@@ -48,7 +49,7 @@ export async function loadKept(conversation) {
   const messages = [];
   for (const { id, cover } of stored) {
     // What was kept under an earlier identity does not open. It stays stored, in case that one is restored.
-    const opened = known.get(id) ?? (await opener.open(payloadOf(id)).catch(() => null));
+    const opened = known.get(id) ?? (await opener.open(fromBase64(id)).catch(() => null));
     if (opened) messages.push({ id, cover, secret: opened.secret, isMine: opened.isMine });
   }
   merge(conversation.thread, messages);

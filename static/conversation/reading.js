@@ -1,10 +1,11 @@
 // The form that takes a paste, and finds in it the messages of every contact.
 
+import { toBase64 } from "../sealing/bytes.js";
 import { judge } from "../sealing/client.js";
 import { find } from "../site/calls.js";
 import { showErrors, showNotice } from "../site/errors.js";
 import * as conversations from "./conversations.js";
-import { idOf, oldestFirst } from "./thread.js";
+import { oldestFirst } from "./thread.js";
 import { onSubmit } from "./working.js";
 
 // The library's own words for these speak of a passphrase, and this page has none.
@@ -53,7 +54,7 @@ async function read(pasted, control) {
     const { secret, key, isMine } = await opener.open(payload);
     const conversation = byName.get(key.contact);
     if (!messages.has(conversation)) messages.set(conversation, []);
-    messages.get(conversation).push({ id: idOf(payload), secret, isMine, cover });
+    messages.get(conversation).push({ id: toBase64(payload), secret, isMine, cover });
   }
   return { messages, unopened };
 }

@@ -3,14 +3,6 @@
 // A message is `{ id, secret, isMine, cover }`, where `id` is its payload in Base64. One that this page wrote also has
 // `hidden`, the result of its hide.
 
-export function idOf(payload) {
-  return btoa(Array.from(payload, (byte) => String.fromCharCode(byte)).join(""));
-}
-
-export function payloadOf(id) {
-  return Uint8Array.from(atob(id), (character) => character.charCodeAt(0));
-}
-
 // Adds the messages that are new. Covers carry no time, so each goes before the next known one that
 // follows it in `incoming`, or else at the end.
 export function merge(thread, incoming) {

@@ -1,14 +1,11 @@
 // The form that seals a reply and has its cover written.
 
-import { seal } from "../sealing/client.js";
-import { write } from "../site/calls.js";
+import { toBase64 } from "../sealing/bytes.js";
 import { clearErrors } from "../site/errors.js";
+import { sealAndWrite } from "../site/hiding.js";
 import { keyOf } from "./conversations.js";
 import { recall, remember } from "./storage.js";
-import { idOf } from "./thread.js";
 import { onSubmit } from "./working.js";
-
-const ATTEMPTS = 4;
 
 const form = document.getElementById("writing");
 const attached = document.getElementById("attached");
@@ -89,15 +86,7 @@ function refusal(message) {
   return Object.assign(new Error(message), { field: "secret" });
 }
 
-// A few payloads leave the model no usable first sentence, and sealing again gives another.
 async function hide(content, key, options, control) {
-  for (let attempt = 1; ; attempt++) {
-    const payload = await seal(content, key);
-    try {
-      const hidden = await write(payload, options, control);
-      return { id: idOf(payload), secret: content, isMine: true, cover: hidden.text, hidden };
-    } catch (error) {
-      if (error.code !== "no_cover" || attempt === ATTEMPTS) throw error;
-    }
-  }
+  const { payload, hidden } = await sealAndWrite(content, key, options, control);
+  return { id: toBase64(payload), secret: content, isMine: true, cover: hidden.text, hidden };
 }

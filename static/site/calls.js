@@ -4,11 +4,10 @@
 // and `url`; aborting `signal` cancels the job. A failure is an Error with `code`, `field` and a sentence for people.
 // Beside the library's codes there are "cancelled", "offline", "gone", "signed_out", "too_many_jobs" and "server_error".
 
+import { fromBase64, toBase64 } from "../sealing/bytes.js";
+import { TIMEOUT_MS, csrfToken } from "./requests.js";
 import { watch } from "./watch.js";
 
-const CSRF_COOKIE = "stegoweb_csrf";
-// Long enough for the largest paste on a slow line. A connection can stall without ever closing.
-const TIMEOUT_MS = 120_000;
 const RETRY_MS = 500;
 
 // Only these are sent, so a caller may pass a whole form without giving its secret away.
@@ -163,12 +162,6 @@ function explain(status, detail) {
   return failure("server_error", "Something went wrong on the server. Try again in a moment.");
 }
 
-// Read for each request, since signing in replaces it, also in another tab.
-function csrfToken() {
-  const entry = document.cookie.split("; ").find((each) => each.startsWith(`${CSRF_COOKIE}=`));
-  return entry?.slice(CSRF_COOKIE.length + 1) ?? "";
-}
-
 function failure(code, message, field = null) {
   return Object.assign(new Error(message), { code, field });
 }
@@ -179,12 +172,4 @@ function cancelled() {
 
 function pick(options, names) {
   return Object.fromEntries(names.map((name) => [name, options[name]]));
-}
-
-function toBase64(bytes) {
-  return btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
-}
-
-function fromBase64(text) {
-  return Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
 }

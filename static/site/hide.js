@@ -1,20 +1,17 @@
 // The hide page. It seals the secret here and sends only the payload, unless the person chose otherwise.
 
-import { seal } from "../sealing/client.js";
 import { whileBusy } from "./busy.js";
-import { write } from "./calls.js";
 import { chosenKeys, setUpContacts } from "./contacts.js";
 import { estimate } from "./estimate.js";
 import { emptyForm, field, readFile, readForm, readOptions, wasGenerated } from "./fields.js";
 import { asJob } from "./following.js";
+import { sealAndWrite } from "./hiding.js";
 import { models, narrow } from "./options.js";
 import { form, isSealed, returnWith, setUpForm } from "./page.js";
 import * as panel from "./panel.js";
 import * as receipt from "./receipt.js";
 import { inOneLine, post } from "./requests.js";
 import "./sentences.js";
-
-const SEALINGS = 4;
 
 let order = null; // what was asked for: `{ start, key, secretBits }`
 let result = null; // the address and HTML of the last cover
@@ -23,23 +20,13 @@ async function sealedOrder() {
   const secret = (await readFile(form)) ?? field(form, "secret").value;
   const [key] = chosenKeys(form);
   const options = readOptions(form);
-  return { key, secretBits: bitsOf(secret), start: () => asJob((hooks) => sealAndWrite(secret, key, options, hooks)) };
+  const hide = async (hooks) => (await sealAndWrite(secret, key, options, hooks)).hidden;
+  return { key, secretBits: bitsOf(secret), start: () => asJob(hide) };
 }
 
 async function unsealedOrder() {
   const data = await readForm(form);
   return { key: { passphrase: data.get("passphrase") }, start: () => post(form.action, data) };
-}
-
-// A few payloads leave a model no first sentence. Sealing again gives another payload.
-async function sealAndWrite(secret, key, options, hooks) {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await write(await seal(secret, key), options, hooks);
-    } catch (error) {
-      if (error.code !== "no_cover" || attempt === SEALINGS) throw error;
-    }
-  }
 }
 
 // As the library counts them: seven to a character of ASCII text, and otherwise eight to a byte.

@@ -2,12 +2,11 @@
 
 const CSRF_COOKIE = "stegoweb_csrf";
 // Long enough for the largest paste on a slow line. A connection can stall without ever closing.
-const TIMEOUT_MS = 120_000;
+export const TIMEOUT_MS = 120_000;
 
 // Resolves to the server's JSON, or to `{ errors }` with a message for each field at fault.
 export async function post(url, data) {
-  // Signing in replaces the token, also in another tab, so the one in this page's form may be stale.
-  const token = cookie(CSRF_COOKIE);
+  const token = csrfToken(); // The one in this page's form may be stale.
   if (token) data.set("csrfmiddlewaretoken", token);
 
   let response;
@@ -48,7 +47,8 @@ function refusal(message) {
   return { errors: { __all__: message } };
 }
 
-function cookie(name) {
-  const entry = document.cookie.split("; ").find((each) => each.startsWith(`${name}=`));
-  return entry?.slice(name.length + 1);
+// Read for each request, since signing in replaces it, also in another tab.
+export function csrfToken() {
+  const entry = document.cookie.split("; ").find((each) => each.startsWith(`${CSRF_COOKIE}=`));
+  return entry?.slice(CSRF_COOKIE.length + 1) ?? "";
 }

@@ -2,7 +2,7 @@
 // This follows stego/formats/v2/backup.py. The contents are {identity, cards}: the private key, and
 // a Map from each contact's name to their card.
 
-import { concat, equal, fromHex, random, toHex } from "../bytes.js";
+import { concat, equal, fromBase64, fromHex, random, toBase64, toHex } from "../bytes.js";
 import { SealingError } from "../errors.js";
 import { aesGcmDecrypt, aesGcmEncrypt, sha256 } from "../primitives.js";
 import * as utf8 from "../utf8.js";
@@ -76,12 +76,10 @@ async function checksum(data) {
 }
 
 function toBase64Url(bytes) {
-  const binary = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return btoa(binary).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
+  return toBase64(bytes).replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", "");
 }
 
 function fromBase64Url(signs) {
   if (!/^[\w-]+$/.test(signs) || signs.length % 4 === 1) throw damaged();
-  const binary = atob(signs.replaceAll("-", "+").replaceAll("_", "/"));
-  return Uint8Array.from(binary, (character) => character.charCodeAt(0));
+  return fromBase64(signs.replaceAll("-", "+").replaceAll("_", "/"));
 }
