@@ -25,7 +25,7 @@ def watch_training(admin):
 def edit_pool(admin):
     follow(admin, "New pool")
     admin.get_by_label("Name").fill("Mornings")
-    admin.get_by_label("Add start strings").fill("At dawn the baker\nOn the 東京 road")
+    admin.get_by_label("Add start strings").fill("At dawn the baker\n- ?")
     press(admin, "Save")
     expect(admin.get_by_text("Line 2")).to_be_visible()
     admin.get_by_label("Add start strings").fill("At dawn the baker")
