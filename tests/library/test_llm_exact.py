@@ -70,6 +70,30 @@ def test_texts_cross_between_devices(on_torch):
     assert stego.reveal(here.text, PASSPHRASE, model=model, device=device) == "ok"
 
 
+def with_every_option(file):
+    """A narrower residual stream, biases, query and key norms, headroom, its own epsilon and an untied head."""
+    chance, tensors = np.random.default_rng(1), dict(file.tensors)
+    for name, tensor in file.tensors.items():
+        if name.endswith(("gain", "output.scales", "down.scales")):
+            tensors[name] = tensor[:128]
+        elif name.endswith(("output.weights", "down.weights")):
+            tensors[name] = tensor[:2]
+        elif name.endswith(".weights"):
+            tensors[name] = tensor[:, :64].copy()
+    tensors |= {f"head.{part}": tensors[f"embedding.{part}"][::-1].copy() for part in ("weights", "scales")}
+    for name, length in {"query.biases": 256, "key.biases": 128, "query_gain": 64, "key_gain": 64}.items():
+        tensors[f"0.{name}"] = chance.integers(-(2**25), 2**25, length)
+    tensors["0.headroom"] = np.array([1, 3, 2], np.uint8)
+    return ModelFile(file.settings | {"width_panels": 2, "norm_epsilon": 1e-6}, tensors)
+
+
+@pytest.mark.parametrize("size", [1, 80])
+def test_torch_computes_what_numba_does_with_every_option(on_torch, small, size):
+    model, device = registry.from_file(with_every_option(small.file)), on_torch[1]
+    assert np.array_equal(logits(model, size, device), logits(model, 7))
+    assert len(np.unique(logits(model, 7))) > 1000
+
+
 def digest():
     return hashlib.sha256(logits(registry.from_file(random_file(*SMALL)), 7)).hexdigest()
 

@@ -5,6 +5,7 @@ The functions below run unchanged under numba and under torch; transformer_runs.
 """
 
 import math
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -34,8 +35,11 @@ EXPONENTIALS = 5632  # entries of 2^30 e^-x; the last is 0
 SIGMOID_RANGE = 4096  # the sigmoid's table runs this many steps either way
 ONE = 1 << 30  # in the tables
 SCALE_ONE = 1 << 28  # in the weights' scales
-GAIN_ONE = 1 << 24  # in RMSNorm's gains
-EPSILON = 1e-5  # RMSNorm's
+GAIN_ONE = 1 << 24  # in RMSNorm's gains, and in biases
+EPSILON = 1e-5  # RMSNorm's, unless the file states another
+MAX_HEADROOM = 8  # bits; see Units
+MAX_LAYERS, MAX_HEADS = 128, 128
+MAX_DIM, MAX_HIDDEN_DIM, MAX_VOCAB_SIZE = 1 << 14, 1 << 16, 1 << 18
 
 
 class Config(NamedTuple):
@@ -45,35 +49,49 @@ class Config(NamedTuple):
     head_dim: int
     hidden_dim: int  # inside the feed-forward block
     vocab_size: int
+    dim: int  # of the residual stream
+    epsilon: float = EPSILON
 
     @property
-    def dim(self) -> int:
+    def query_dim(self) -> int:
         return self.n_heads * self.head_dim
 
     @property
     def kv_dim(self) -> int:
         return self.n_kv_heads * self.head_dim
 
-    def settings(self) -> dict[str, int]:
-        """As a model file states it. The file gives `head_dim` by the width of its RoPE tables."""
-        return {
+    def settings(self) -> dict[str, int | float]:
+        """As a model file states it, without the defaults. The file gives `head_dim` by its RoPE tables' width."""
+        settings: dict[str, int | float] = {
             "layers": self.n_layers,
             "heads": self.n_heads,
             "groups": self.n_kv_heads,
             "inner_panels": self.hidden_dim // PANEL,
             "vocabulary_panels": self.vocab_size // PANEL,
         }
+        if self.dim != self.query_dim:
+            settings["width_panels"] = self.dim // PANEL
+        if self.epsilon != EPSILON:
+            settings["norm_epsilon"] = self.epsilon
+        return settings
 
     @classmethod
     def from_file(cls, file: ModelFile) -> "Config":
+        n_heads = file.setting("heads", int, 1, MAX_HEADS)
+        head_dim = 2 * file.tensor("cosines", np.int32, (POSITIONS, None)).shape[1]
         config = cls(
-            n_layers=file.setting("layers", int, 1, 64),
-            n_heads=file.setting("heads", int, 1, 128),
-            n_kv_heads=file.setting("groups", int, 1, 128),
-            head_dim=2 * file.tensor("cosines", np.int32, (POSITIONS, None)).shape[1],
-            hidden_dim=PANEL * file.setting("inner_panels", int, 1, 128),
-            vocab_size=PANEL * file.setting("vocabulary_panels", int, 1, 1024),
+            n_layers=file.setting("layers", int, 1, MAX_LAYERS),
+            n_heads=n_heads,
+            n_kv_heads=file.setting("groups", int, 1, MAX_HEADS),
+            head_dim=head_dim,
+            hidden_dim=PANEL * file.setting("inner_panels", int, 1, MAX_HIDDEN_DIM // PANEL),
+            vocab_size=PANEL * file.setting("vocabulary_panels", int, 1, MAX_VOCAB_SIZE // PANEL),
+            dim=n_heads * head_dim,
         )
+        if "width_panels" in file.settings:
+            config = config._replace(dim=PANEL * file.setting("width_panels", int, 1, MAX_DIM // PANEL))
+        if "norm_epsilon" in file.settings:
+            config = config._replace(epsilon=file.setting("norm_epsilon", float, 1e-12, 1.0))
         if not 0 < config.head_dim <= MAX_HEAD_DIM:
             raise invalid("tensor 'cosines'")
         if config.n_heads % config.n_kv_heads or config.kv_dim % PANEL:
@@ -84,6 +102,25 @@ class Config(NamedTuple):
 class Matrix(NamedTuple):
     weights: Ints  # packed for numba; [outputs, inputs] for torch
     scales: Reals  # [outputs]
+    biases: Reals  # [outputs], or empty
+
+
+class Units(NamedTuple):
+    """What attention multiplies by before it rounds to integers, which have 23 bits or, for values, 24.
+
+    Qwen's keys are far larger than Llama's, so a file may give a layer headroom: each bit of it doubles a range.
+    """
+
+    query: float  # with softmax's 1 / sqrt(head_dim)
+    key: float
+    value: float
+    step_bits: int  # a step of the softmax table is 2 to this power in the scores
+
+    @classmethod
+    def with_headroom(cls, head_dim: int, query: int = 0, key: int = 0, value: int = 0) -> "Units":
+        # Without headroom a nat is 2^31 in the scores: 2^17 from the query and 2^14 from the key.
+        query_unit = (1 << (17 - query)) / math.sqrt(head_dim)
+        return cls(query_unit, float(1 << (14 - key)), float(1 << (16 - value)), 23 - query - key)
 
 
 class Block(NamedTuple):
@@ -92,6 +129,9 @@ class Block(NamedTuple):
     key: Matrix
     value: Matrix
     output: Matrix
+    query_norm: Reals  # [head_dim], or empty
+    key_norm: Reals
+    units: Units
     ffn_norm: Reals
     gate: Matrix
     up: Matrix
@@ -103,13 +143,23 @@ class Tables(NamedTuple):
     sines: Reals  # likewise, the first half negated
     softmax: Ints  # 2^18 e^-x
     sigmoid: Reals  # negative steps count from the end
+    epsilon: float  # RMSNorm's
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """No kernel sees it, so it stays packed and on the CPU."""
+
+    weights: np.ndarray
+    scales: np.ndarray
 
 
 class Network(NamedTuple):
     layers: tuple[Block, ...]
     norm: Reals
-    embedding: Matrix  # also the output layer
+    head: Matrix  # shares the embedding's weights, unless the file has a head of its own
     tables: Tables
+    embedding: Embedding
 
 
 @shared
@@ -120,44 +170,58 @@ def quantise(x: Reals) -> tuple[Ints, Reals]:
 
 
 @shared
-def rmsnorm(x: Reals, gain: Reals) -> tuple[Ints, Reals]:
-    """The result is quantised, so dividing a row by its root mean square changes only its scale."""
+def root_mean_square(x: Reals, epsilon: float) -> Reals:
     rounded, step = quantise(x)
-    rms = sqrt(sum_of_squares(rounded) * step * step * (1 / x.shape[1]) + EPSILON)
+    return sqrt(sum_of_squares(rounded) * step * step * (1 / x.shape[1]) + epsilon)
+
+
+@shared
+def rmsnorm(x: Reals, gain: Reals, epsilon: float) -> tuple[Ints, Reals]:
+    """The result is quantised, so dividing a row by its root mean square changes only its scale."""
     gained, scale = quantise(x * gain)
-    return gained, scale / rms
+    return gained, scale / root_mean_square(x, epsilon)
+
+
+@shared
+def head_norm(x: Reals, gain: Reals, epsilon: float) -> Reals:
+    """RMSNorm of each head of x [tokens, heads * head_dim] by itself, in a model that has a gain for it."""
+    if len(gain) == 0:
+        return x
+    heads = x.reshape(-1, len(gain))
+    return (heads * gain / root_mean_square(heads, epsilon)).reshape(len(x), -1)
 
 
 @shared
 def linear(quantised: tuple[Ints, Reals], matrix: Matrix) -> Reals:
-    return matmul(quantised[0], matrix.weights, matrix.scales, quantised[1])
+    product = matmul(quantised[0], matrix.weights, matrix.scales, quantised[1])
+    return product + matrix.biases if len(matrix.biases) else product
 
 
 @shared
 def attention(x: Reals, positions: Ints, layer: Block, keys: Ints, values: Ints, tables: Tables) -> Reals:
     """x: [tokens, dim]. keys and values: the caches, [n_kv_heads, positions, head_dim], which gain these tokens."""
-    head_dim = keys.shape[2]
-    by_head = (len(x), -1, head_dim)
-    normed = rmsnorm(x, layer.attention_norm)
-    query = rope(linear(normed, layer.query).reshape(by_head), tables.cosines, tables.sines, positions)
-    key = rope(linear(normed, layer.key).reshape(by_head), tables.cosines, tables.sines, positions)
+    by_head, units = (len(x), -1, keys.shape[2]), layer.units
+    normed = rmsnorm(x, layer.attention_norm, tables.epsilon)
+    flat_query = head_norm(linear(normed, layer.query), layer.query_norm, tables.epsilon)
+    flat_key = head_norm(linear(normed, layer.key), layer.key_norm, tables.epsilon)
+    query = rope(flat_query.reshape(by_head), tables.cosines, tables.sines, positions)
+    key = rope(flat_key.reshape(by_head), tables.cosines, tables.sines, positions)
     value = linear(normed, layer.value).reshape(by_head)
-    write_cache(keys, positions, fixed_point(key, 2.0**14, 2.0**23))
-    write_cache(values, positions, fixed_point(value, 2.0**16, 2.0**24))
+    write_cache(keys, positions, fixed_point(key, units.key, 2.0**23))
+    write_cache(values, positions, fixed_point(value, units.value, 2.0**24))
 
-    # A nat is 2^31 in the scores: 2^17 from the query and 2^14 from the key. So a step of the table is 2^23.
-    scaled_query = fixed_point(query, 2.0**17 / math.sqrt(head_dim), 2.0**23)
+    scaled_query = fixed_point(query, units.query, 2.0**23)
     scores = attention_scores(scaled_query, keys, positions)  # [tokens, n_heads, positions]
-    steps = ((1 << 22) - scores) >> 23
+    steps = ((1 << (units.step_bits - 1)) - scores) >> units.step_bits
     weights = look_up(tables.softmax, clamp(steps, 0, EXPONENTIALS - 1))
-    attended = weighted_mean(weights, values).reshape(len(x), -1) * 2.0**-16
+    attended = weighted_mean(weights, values).reshape(len(x), -1) * (1 / units.value)
     return linear(quantise(attended), layer.output)
 
 
 @shared
 def feed_forward(x: Reals, layer: Block, tables: Tables) -> Reals:
     """SwiGLU."""
-    normed = rmsnorm(x, layer.ffn_norm)
+    normed = rmsnorm(x, layer.ffn_norm, tables.epsilon)
     gate = linear(normed, layer.gate)
     silu = gate * look_up(tables.sigmoid, fixed_point(gate, STEPS, float(SIGMOID_RANGE)))
     return linear(quantise(silu * linear(normed, layer.up)), layer.down)
@@ -170,35 +234,48 @@ def decoder_layer(x: Reals, positions: Ints, layer: Block, keys: Ints, values: I
 
 
 @shared
-def lm_head(x: Reals, norm: Reals, embedding: Matrix) -> Ints:
+def lm_head(x: Reals, norm: Reals, head: Matrix, epsilon: float) -> Ints:
     """Logits, in STEPS: [tokens, vocab_size]."""
-    return fixed_point(linear(rmsnorm(x, norm), embedding), STEPS, 2.0**20)
+    return fixed_point(linear(rmsnorm(x, norm, epsilon), head), STEPS, 2.0**20)
 
 
 def embed(network: Network, tokens: np.ndarray) -> np.ndarray:
-    weights, scales = network.embedding
+    weights, scales = network.embedding.weights, network.embedding.scales
     return weights[tokens // PANEL, :, tokens % PANEL].reshape(len(tokens), -1) * scales[tokens, None]
 
 
 def load(file: ModelFile, config: Config) -> Network:
     """Every shape is checked here, and every index into a table is clamped above: kernels check nothing."""
-    dim, kv_dim, hidden_dim = config.dim, config.kv_dim, config.hidden_dim
+    dim, query_dim, kv_dim, hidden_dim = config.dim, config.query_dim, config.kv_dim, config.hidden_dim
+
+    def vector(name: str, length: int) -> np.ndarray:
+        """Gains or biases. They are int64 only where one is too large for int32."""
+        is_wide = name in file.tensors and file.tensors[name].dtype == np.int64
+        return file.tensor(name, np.int64 if is_wide else np.int32, (length,)) / GAIN_ONE
+
+    def optional_vector(name: str, length: int) -> np.ndarray:
+        return vector(name, length) if name in file.tensors else np.zeros(0)
 
     def matrix(name: str, outputs: int, inputs: int) -> Matrix:
         weights = file.tensor(f"{name}.weights", np.int8, (outputs // PANEL, inputs // 2, PANEL, 2))
-        return Matrix(weights, file.tensor(f"{name}.scales", np.int32, (outputs,)) / SCALE_ONE)
+        scales = file.tensor(f"{name}.scales", np.int32, (outputs,)) / SCALE_ONE
+        return Matrix(weights, scales, optional_vector(f"{name}.biases", outputs))
 
-    def gain(name: str) -> np.ndarray:
-        return file.tensor(name, np.int32, (dim,)) / GAIN_ONE
+    def units(name: str) -> Units:
+        bits = file.tensor(name, np.uint8, (3,), 0, MAX_HEADROOM).tolist() if name in file.tensors else []
+        return Units.with_headroom(config.head_dim, *bits)
 
     layers = tuple(
         Block(
-            attention_norm=gain(f"{n}.attention_gain"),
-            query=matrix(f"{n}.query", dim, dim),
+            attention_norm=vector(f"{n}.attention_gain", dim),
+            query=matrix(f"{n}.query", query_dim, dim),
             key=matrix(f"{n}.key", kv_dim, dim),
             value=matrix(f"{n}.value", kv_dim, dim),
-            output=matrix(f"{n}.output", dim, dim),
-            ffn_norm=gain(f"{n}.feed_gain"),
+            output=matrix(f"{n}.output", dim, query_dim),
+            query_norm=optional_vector(f"{n}.query_gain", config.head_dim),
+            key_norm=optional_vector(f"{n}.key_gain", config.head_dim),
+            units=units(f"{n}.headroom"),
+            ffn_norm=vector(f"{n}.feed_gain", dim),
             gate=matrix(f"{n}.gate", hidden_dim, dim),
             up=matrix(f"{n}.up", hidden_dim, dim),
             down=matrix(f"{n}.down", dim, hidden_dim),
@@ -206,7 +283,9 @@ def load(file: ModelFile, config: Config) -> Network:
         for n in range(config.n_layers)
     )
     embedding = matrix("embedding", config.vocab_size, dim)
-    return Network(layers, gain("gain"), embedding, _tables(file, config))
+    head = matrix("head", config.vocab_size, dim) if "head.weights" in file.tensors else embedding
+    tables = _tables(file, config)
+    return Network(layers, vector("gain", dim), head, tables, Embedding(embedding.weights, embedding.scales))
 
 
 def exponentials(file: ModelFile) -> np.ndarray:
@@ -226,4 +305,5 @@ def _tables(file: ModelFile, config: Config) -> Tables:
         sines=np.hstack([-sines, sines]),
         softmax=exponentials(file) >> 12,
         sigmoid=np.roll(sigmoid, -SIGMOID_RANGE),
+        epsilon=config.epsilon,
     )

@@ -74,8 +74,8 @@ def _decoder_layer(x: np.ndarray, positions: np.ndarray, layer: Block, cache: np
 
 
 @kernel
-def _lm_head(x: np.ndarray, norm: np.ndarray, embedding: Matrix) -> np.ndarray:
-    return transformer.lm_head(x, norm, embedding)
+def _lm_head(x: np.ndarray, norm: np.ndarray, head: Matrix, epsilon: float) -> np.ndarray:
+    return transformer.lm_head(x, norm, head, epsilon)
 
 
 def _blocks(tokens: int) -> list[slice]:
@@ -96,18 +96,18 @@ class _NumbaRun(Run):
         self._cache[..., : self.length, :] = snapshot
 
     def _forward(self, x: np.ndarray, positions: np.ndarray, wanted: int) -> np.ndarray:
-        layers, norm, embedding, tables = self.network
+        layers, norm, head, tables, _ = self.network
         if len(x) == 1:  # a layer takes less time than waking a thread
             for layer, cache in zip(layers, self._cache, strict=True):
                 x = _decoder_layer(x, positions, layer, cache, tables)
-            return _lm_head(x[1 - wanted :], norm, embedding)
+            return _lm_head(x[1 - wanted :], norm, head, tables.epsilon)
 
         def run_layer(job: tuple[slice, int]) -> None:
             block, depth = job
             x[block] = _decoder_layer(x[block], positions[block], layers[depth], self._cache[depth], tables)
 
         def predict(block: slice) -> None:
-            logits[block] = _lm_head(x[len(x) - wanted :][block], norm, embedding)
+            logits[block] = _lm_head(x[len(x) - wanted :][block], norm, head, tables.epsilon)
 
         # Each block keeps one layer behind the block before it, whose keys it needs. So all can work at once.
         blocks = _blocks(len(x))
@@ -115,7 +115,7 @@ class _NumbaRun(Run):
             devices.spread(
                 run_layer, [(block, tick - n) for n, block in enumerate(blocks) if 0 <= tick - n < len(layers)]
             )
-        logits = np.empty((wanted, len(embedding.scales)), np.int32)
+        logits = np.empty((wanted, len(head.scales)), np.int32)
         devices.spread(predict, _blocks(wanted))
         return logits
 
@@ -127,6 +127,8 @@ def _as_tensors(part: Any, device: Any) -> Any:
         return (
             torch.tensor(unpack(part), device=device).double() if part.ndim == 4 else torch.tensor(part, device=device)
         )
+    if not isinstance(part, tuple):
+        return part
     parts = [_as_tensors(inner, device) for inner in part]
     return tuple(parts) if type(part) is tuple else type(part)(*parts)
 
@@ -139,7 +141,7 @@ class _TorchRun(Run):
         # A single step reads and writes these, so that CUDA can replay it as one graph.
         self._x = tensors.norm.new_zeros((1, len(tensors.norm)))
         self._position = tensors.norm.new_zeros(1).long()
-        self._logits = tensors.norm.new_zeros((1, len(tensors.embedding.scales))).int()
+        self._logits = tensors.norm.new_zeros((1, len(tensors.head.scales))).int()
         self._step: Callable[[], object] | None = None
 
     def snapshot(self) -> np.ndarray:
@@ -168,7 +170,7 @@ class _TorchRun(Run):
         self._logits.copy_(self._pass(self._x, self._position, wanted=1))
 
     def _pass(self, x: Any, positions: Any, wanted: int) -> Any:
-        layers, norm, embedding, tables = self._tensors
+        layers, norm, head, tables, _ = self._tensors
         for layer, (keys, values) in zip(layers, self._cache, strict=True):
             x = transformer.decoder_layer(x, positions, layer, keys, values, tables)
-        return transformer.lm_head(x[len(x) - wanted :], norm, embedding)
+        return transformer.lm_head(x[len(x) - wanted :], norm, head, tables.epsilon)

@@ -29,5 +29,6 @@ def read(path: Path) -> tuple[Config, float]:
         head_dim=published["hidden_size"] // published["num_attention_heads"],
         hidden_dim=published["intermediate_size"],
         vocab_size=published["vocab_size"],
+        dim=published["hidden_size"],
     )
     return config, published["rope_theta"]
