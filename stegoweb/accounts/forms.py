@@ -4,7 +4,9 @@ from allauth.account import forms as allauth
 from allauth.account.fields import PasswordField
 from allauth.account.models import EmailAddress
 from django import forms
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.template.defaultfilters import pluralize
 
 from . import people, tokens
 
@@ -61,12 +63,20 @@ class AddEmailForm(Plain, allauth.AddEmailForm):
 
 
 class KeepForm(forms.Form):
+    SPANS = {1: "One day", 7: "One week", 30: "30 days", 365: "One year"}
+
     days = forms.TypedChoiceField(
         label="Keep my history for",
-        choices=[(1, "One day"), (7, "One week"), (30, "30 days"), (365, "One year"), (0, "As long as I like")],
         coerce=lambda days: int(days) or None,
         help_text="Older jobs are deleted for good, including those that you have now.",
     )
+
+    def __init__(self, data: Any, *, days_kept: int | None) -> None:
+        cap = settings.HISTORY_DAYS
+        spans = {days: name for days, name in self.SPANS.items() if cap is None or days < cap}
+        longest = f"{cap} day{pluralize(cap)}, the most that this site allows" if cap else "As long as I like"
+        super().__init__(data, initial={"days": days_kept if days_kept in spans else 0})
+        self.fields["days"].choices = [*spans.items(), (0, longest)]  # type: ignore[attr-defined]
 
 
 class UserForm(forms.Form):

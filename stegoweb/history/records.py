@@ -35,7 +35,7 @@ def record(job: Job) -> dict[str, Any]:
         "error_field": job.error_field or None,
         "created_at": job.created_at,
         "finished_at": job.finished_at,
-        "expires_at": job.expires_at,
+        "expires_at": services.expiry_of(job),
     }
 
 
@@ -46,7 +46,7 @@ def _account(user: User) -> dict[str, Any]:
         "admin": user.is_staff,
         "joined_at": user.date_joined,
         "signed_in_at": user.last_login,
-        "history_days": services.retention_days(user),
+        "history_days": services.days_kept(user),
         "tokens": list(Token.objects.filter(user=user).values("name", "created_at", "used_at")),
     }
 

@@ -35,7 +35,7 @@ def history(request: HttpRequest) -> HttpResponse:
         "filtered": any(filters.values()),
         "page": listing.page(jobs, before=before, after=after),
         "limit": SHOWN_CHARACTERS,
-        "days": owner.user and services.retention_days(owner.user),
+        "days": owner.user and services.days_kept(owner.user),
     }
     return render(request, "history/history.html", context)
 

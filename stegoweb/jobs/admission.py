@@ -31,10 +31,12 @@ class Refused(Exception):
         return {"error": str(self), "field": self.field, "code": self.code}
 
 
-def admit(owner: Owner, *, is_edit: bool = False) -> None:
+def admit(owner: Owner, kind: str) -> None:
     """Counts one more job, or refuses it. The lock lasts to the end of the caller's transaction."""
     if owner.user is None and not settings.ALLOW_GUESTS:
         raise Refused("Sign in to use this site.", status=403, code="signed_out")
+    if owner.user is None and settings.GUESTS_ONLY_REVEAL and kind != Kind.REVEAL:
+        raise Refused("Sign in to hide. Without an account you can only reveal.", status=403, code="signed_out")
     key = f"user {owner.user.pk}" if owner.user else _address_key(owner.address)
     allowance, _ = Allowance.objects.select_for_update().get_or_create(key=key)
     now = timezone.now()
@@ -48,7 +50,7 @@ def admit(owner: Owner, *, is_edit: bool = False) -> None:
             code="too_many_jobs",
         )
     _check_open_jobs(owner, key)
-    if is_edit:
+    if kind == Kind.EDIT:
         allowance.edits += 1
     else:
         allowance.used += 1

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
-from . import ending, reserve, services
+from . import ending, reserve, retention, services
 from .admission import WINDOW
 from .models import Allowance, Job, Worker
 from .repeating import Repeater
@@ -33,9 +33,9 @@ def wipe_secrets() -> None:
 def tidy() -> None:
     reserve.refill()
     now = timezone.now()
-    expired = Job.objects.filter(expires_at__lte=now)
-    while batch := list(expired.values_list("pk", flat=True)[:BATCH]):
-        services.delete(jobs=Job.objects.filter(pk__in=batch))
+    for expired in (Job.objects.filter(expires_at__lte=now), retention.past_the_cap()):
+        while batch := list(expired.values_list("pk", flat=True)[:BATCH]):
+            services.delete(jobs=Job.objects.filter(pk__in=batch))
     Allowance.objects.filter(since__lt=now - WINDOW).delete()
     Worker.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()
     SessionStore.clear_expired()

@@ -17,7 +17,12 @@ def may_visit(user: Any) -> bool:
     return user.is_authenticated or settings.ALLOW_GUESTS
 
 
+def may_hide(user: Any) -> bool:
+    return user.is_authenticated or (settings.ALLOW_GUESTS and not settings.GUESTS_ONLY_REVEAL)
+
+
 visitor_required = user_passes_test(may_visit)
+hider_required = user_passes_test(may_hide)
 
 
 @dataclass(frozen=True)

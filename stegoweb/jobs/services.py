@@ -6,7 +6,7 @@ from . import ending, reserve, updates
 from .admission import Refused
 from .models import Job, JobQuerySet, State
 from .questions import answer
-from .retention import retention_days, set_retention
+from .retention import days_kept, expiry_of, set_retention
 from .starting import alternatives, find, hide, reveal, rewrite, start_work, write
 
 __all__ = [
@@ -14,10 +14,11 @@ __all__ = [
     "alternatives",
     "answer",
     "cancel",
+    "days_kept",
     "delete",
+    "expiry_of",
     "find",
     "hide",
-    "retention_days",
     "reveal",
     "rewrite",
     "set_retention",

@@ -179,7 +179,7 @@ def _submit(job: Job, owner: Owner, arguments: dict[str, Any]) -> Job:
         job.expires_at = job.created_at + lifetime
     with transaction.atomic():
         if job.kind != Kind.WORK:
-            admit(owner, is_edit=job.kind == Kind.EDIT)
+            admit(owner, job.kind)
         job.save(force_insert=True)
         transaction.on_commit(partial(broker.send, job))
     logger.info("job=%s queued kind=%s queue=%s", job.id, job.kind, job.queue)

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods
 
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, Kind
-from stegoweb.jobs.owners import Owner, visitor_required
+from stegoweb.jobs.owners import Owner, hider_required, visitor_required
 
 from . import offers, panels
 from .forms import HideForm, JobForm, RevealForm
@@ -24,7 +24,7 @@ form_page = require_http_methods(["GET", "HEAD", "POST"])
 
 
 @form_page
-@visitor_required
+@hider_required
 def hide(request: HttpRequest) -> HttpResponse:
     initial = {name: request.GET.get(name) for name in ("method", "model")}
     form = HideForm(request.POST, request.FILES) if request.method == "POST" else HideForm(initial=initial)

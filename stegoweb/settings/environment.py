@@ -63,4 +63,5 @@ SITE_URL = _origin(text("STEGOWEB_URL", f"http://127.0.0.1:{PORT}"))
 _hostname = urlsplit(SITE_URL).hostname or ""
 SITE_HOST = f"[{_hostname}]" if ":" in _hostname else _hostname
 SITE_IS_PUBLIC = SITE_HOST not in LOOPBACK_HOSTS
-ALLOW_GUESTS = switch("STEGOWEB_GUESTS", not SITE_IS_PUBLIC)
+GUESTS_ONLY_REVEAL = text("STEGOWEB_GUESTS").lower() == "reveal"
+ALLOW_GUESTS = GUESTS_ONLY_REVEAL or switch("STEGOWEB_GUESTS", not SITE_IS_PUBLIC)

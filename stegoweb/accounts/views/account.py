@@ -20,7 +20,7 @@ from . import SignedInRequest, posted
 
 @login_required
 def account(request: SignedInRequest) -> HttpResponse:
-    form = KeepForm(posted(request), initial={"days": services.retention_days(request.user) or 0})
+    form = KeepForm(posted(request), days_kept=services.days_kept(request.user))
     if form.is_valid():
         services.set_retention(user=request.user, days=form.cleaned_data["days"])
         messages.success(request, "Saved.")

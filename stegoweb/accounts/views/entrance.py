@@ -22,7 +22,12 @@ REPEAT_WINDOW = timedelta(minutes=1)
 
 class LoginView(allauth.LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(mail=settings.MAIL_ENABLED, open=settings.ACCOUNT_SIGNUP_ENABLED, **kwargs)
+        return super().get_context_data(
+            mail=settings.MAIL_ENABLED,
+            open=settings.ACCOUNT_SIGNUP_ENABLED,
+            guests_only_reveal=settings.GUESTS_ONLY_REVEAL,
+            **kwargs,
+        )
 
 
 class SignupView(allauth.SignupView):
