@@ -16,6 +16,7 @@ then they made us all get off and wait for the next one. I'm going to eat some t
 
 To a friend"""
 HEADING_END = ":"  # apart from the prompt, so that a topic can go before it
+PROMPT_TOKENS = 560  # at most, in a converted model's own prompt; the other positions are for the message
 
 # In 256ths of a nat.
 MARGIN = 880

@@ -33,10 +33,10 @@ class MessageSoFar(NamedTuple):
 class LlmEngine(Engine):
     fresh = MessageSoFar()
 
-    def __init__(self, predictor: Predictor, rules: TokenRules, sampling: Sampling) -> None:
+    def __init__(self, predictor: Predictor, rules: TokenRules, sampling: Sampling, prompter: answers.Prompter) -> None:
         self._predictor, self._rules, self._sampling = predictor, rules, sampling
-        self._prompt = self._as_prompt(prompts.PROMPT)
-        self._heading = rules.tokeniser.encode(prompts.HEADING_END.encode())
+        self._prompter = prompter
+        self._prompt, self._heading = prompter.for_message()
 
     def write(self, lanes: Sequence[Lane], coding: Coding) -> list[Written | None]:
         return [self._write(lane) for lane in lanes]
@@ -76,11 +76,10 @@ class LlmEngine(Engine):
         return context == self.fresh
 
     def answer(self, start: str, reply_to: str | None, topic: str | None) -> str | None:
-        examples, question = answers.prompt(reply_to, topic)
-        heading = self._rules.tokeniser.encode(question.encode(errors="replace"))[-answers.QUESTION_TOKENS :]
+        prompt, heading = self._prompter.for_answer(reply_to, topic)
         prose = Prose(self._rules, answers.SAMPLING, self._encode(start)[-prompts.SENTENCE_TOKENS :])
         stream = rng.randbytes(STREAM_BYTES)
-        tokens, _ = self._sample(self._as_prompt(examples), heading, prose, stream)
+        tokens, _ = self._sample(prompt, heading, prose, stream)
         return self._decode(tokens)
 
     def _write(self, lane: Lane) -> Written | None:
@@ -95,7 +94,7 @@ class LlmEngine(Engine):
     def _sample(
         self, prompt: tuple[int, ...], heading: list[int], prose: Prose, stream: bytes
     ) -> tuple[list[int], list[tuple[int, int, int]]]:
-        """The tokens that end the sentence, and their shares. Nothing if it does not end in time."""
+        """The tokens that end the sentence, and their shares. Nothing if it does not end in time or read back."""
         source, given, shares = coder.stream(stream), len(prose.tokens), []
         # The last word of an opening stays as it is.
         allowed = prose.allowed() - {TokenKind.TAIL, TokenKind.CONTRACTION}
@@ -106,7 +105,8 @@ class LlmEngine(Engine):
             shares.append(table.share(token))
             prose.add(token)
             if prose.at_stop:
-                return prose.tokens[given:], shares
+                tokens = prose.tokens[given:]
+                return (tokens, shares) if self._rules.tokeniser.is_canonical(tokens) else ([], [])
             allowed = prose.allowed()
         return [], []
 
@@ -138,9 +138,6 @@ class LlmEngine(Engine):
                 return False
             prose.add(token)
         return True
-
-    def _as_prompt(self, text: str) -> tuple[int, ...]:
-        return (prompts.DOCUMENT_TOKEN, *self._rules.tokeniser.encode(text.encode()))
 
     def _encode(self, spelling: str) -> list[int]:
         return self._rules.tokeniser.encode(f" {spelling}".encode()) if spelling else []

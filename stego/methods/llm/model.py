@@ -4,6 +4,7 @@ import re
 
 from stego.formats.v2 import prompts
 from stego.methods.base import Model
+from stego.methods.llm.answers import Prompter
 from stego.methods.llm.engine import LlmEngine
 from stego.methods.llm.predictor import Predictor, PromptCache
 from stego.methods.llm.prose import Sampling, TokenRules
@@ -29,6 +30,7 @@ class LlmModel(Model):
         self.transformer = Transformer(file)
         self.tokeniser = Tokeniser(file, self.transformer.vocabulary)
         self.rules = TokenRules(file, self.tokeniser)
+        self.prompter = Prompter(file, self.tokeniser)
         inverse_temperature = prompts.INVERSE_TEMPERATURES.get(self.id, prompts.INVERSE_TEMPERATURE)
         self.sampling = Sampling(
             prompts.MARGIN, inverse_temperature, prompts.REPETITION_PENALTY, prompts.BREVITY_PENALTY
@@ -40,7 +42,7 @@ class LlmModel(Model):
         return Predictor(self.transformer, self._prompts, device)
 
     def engine(self, device: str) -> LlmEngine:
-        return LlmEngine(self.predictor(device), self.rules, self.sampling)
+        return LlmEngine(self.predictor(device), self.rules, self.sampling, self.prompter)
 
     def knows(self, folded_word: str) -> bool:
         """The model writes no hyphens, and short words are mostly one token."""

@@ -46,6 +46,10 @@ class Tokeniser:
     def decode(self, tokens: Iterable[int]) -> bytes:
         return b"".join(self.pieces[token] for token in tokens)
 
+    def is_canonical(self, tokens: list[int]) -> bool:
+        """Whether their text is tokenised as these very tokens, as a reader must find it."""
+        return self.encode(self.decode(tokens)) == tokens
+
     def joins(self, left: int, right: int) -> bool:
         """Whether two tokens of one word stay apart. If every neighbouring pair does, so does the whole word."""
         return self._merged(self.pieces[left] + self.pieces[right]) == [left, right]
