@@ -1,6 +1,7 @@
 """Real servers on loopback, and a client for them. Tests and benchmarks share these."""
 
 from .processes import Missing, Process, wait_for
+from .provider import Provider
 from .relay import Relay
 from .services import Nginx, Postgres, Redis
 from .site import Cluster, Site, Worker
@@ -12,6 +13,7 @@ __all__ = [
     "Nginx",
     "Postgres",
     "Process",
+    "Provider",
     "Redis",
     "Relay",
     "Site",

@@ -1,21 +1,28 @@
 """Where this site departs from allauth's defaults."""
 
 import logging
+import time
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
+from allauth.account import app_settings
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.models import EmailAddress
 from allauth.core import ratelimit
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
 
+from . import sso
+
 logger = logging.getLogger(__name__)
+
+SIGNED_IN_AT = "signed_in_at"
 
 
 class MailNotSent(Exception):
@@ -57,6 +64,31 @@ class Adapter(DefaultAccountAdapter):
         if EmailAddress.objects.is_verified(email):
             raise self.validation_error("email_taken")
         return email
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return settings.PASSWORDS_ENABLED and super().is_open_for_signup(request)
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Every check of a password comes through here."""
+        if not settings.PASSWORDS_ENABLED:
+            raise ValidationError(f"This site takes no passwords. Sign in with {settings.OIDC_NAME}.")
+        super().pre_authenticate(request, **credentials)
+
+    def login(self, request: HttpRequest, user: Any) -> None:
+        super().login(request, user)
+        request.session[SIGNED_IN_AT] = time.time()
+
+    def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
+        """A fresh sign-in will do for setting up a way to sign in, and is the only proof where there is no password."""
+        is_fresh = time.time() - self.request.session.get(SIGNED_IN_AT, 0) < app_settings.REAUTHENTICATION_TIMEOUT
+        if is_fresh and (app in ("allauth.mfa", "allauth.socialaccount") or not sso.has_password(self.request.user)):
+            return False
+        return super().is_reauthentication_required(app=app, **kwargs)
+
+    def get_reauthentication_methods(self, user: Any) -> list[dict[str, Any]]:
+        if user.is_authenticated and not sso.has_password(user):
+            return [{"id": "sso", "description": "Sign in again", "url": reverse("sso_reauthenticate")}]
+        return super().get_reauthentication_methods(user)
 
     def can_delete_email(self, email_address: EmailAddress) -> bool:
         """People sign in by name, so no account needs an address."""

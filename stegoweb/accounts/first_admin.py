@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 
-from . import invitations
+from . import audit, invitations
 
 
 def link() -> str | None:
@@ -17,3 +17,4 @@ def announce(**_: object) -> None:
 def promote(user: User) -> None:
     user.is_staff = user.is_superuser = True
     user.save(update_fields=["is_staff", "is_superuser"])
+    audit.account(user, user, "Became the first admin")

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.contrib.auth.models import User
 from django.template.defaultfilters import pluralize
 
-from . import people, tokens
+from . import people, sso, tokens
 
 NEW_PASSWORD = "At least 10 characters, and not a common one."
 
@@ -50,7 +50,9 @@ class ResetPasswordForm(Plain, allauth.ResetPasswordForm):
     def clean_email(self) -> str:
         """allauth would also write to an unconfirmed address, which may be a stranger's."""
         email = super().clean_email()
-        self.users = [user for user in EmailAddress.objects.get_users_for(email) if user.is_active]
+        owners = EmailAddress.objects.get_users_for(email)
+        # A first password would let someone in after the single sign-on provider has shut them out.
+        self.users = [user for user in owners if user.is_active and sso.has_password(user)]
         return email
 
 
@@ -98,6 +100,8 @@ class DeleteForm(Plain, UserForm):
 
     def __init__(self, user: User, data: Any = None) -> None:
         super().__init__(user, data)
+        if not sso.has_password(user):
+            del self.fields["password"]
         if people.is_last_admin(user):
             self.fields["no_admin"] = forms.BooleanField(
                 label="Leave this site without an admin",

@@ -4,6 +4,8 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.contrib.sessions.backends.base import SessionBase
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -11,6 +13,7 @@ from . import keys
 from .models import Invitation
 
 LIFETIME = timedelta(days=7)
+SESSION_KEY = "invitation"
 
 
 def admin_exists() -> bool:
@@ -22,12 +25,31 @@ def create(*, note: str, first_admin: bool = False) -> str:
     key = keys.generate()
     expires_at = timezone.now() + LIFETIME
     Invitation.objects.create(digest=keys.digest(key), note=note, first_admin=first_admin, expires_at=expires_at)
+    return link(key)
+
+
+def link(key: str) -> str:
     return settings.SITE_URL + reverse("join", args=[key])
 
 
+def _usable() -> QuerySet[Invitation]:
+    current = Invitation.objects.filter(expires_at__gt=timezone.now())
+    return current.filter(first_admin=False) if admin_exists() else current
+
+
 def find(key: str) -> Invitation | None:
-    invitation = Invitation.objects.filter(digest=keys.digest(key), expires_at__gt=timezone.now()).first()
-    return None if invitation and invitation.first_admin and admin_exists() else invitation
+    return _usable().filter(digest=keys.digest(key)).first()
+
+
+def hold(session: SessionBase, invitation: Invitation) -> None:
+    """Remembers an opened link while its holder is away at the single sign-on provider."""
+    session[SESSION_KEY] = invitation.digest
+
+
+def held(session: SessionBase, confirmed_address: str) -> Invitation | None:
+    """The invitation whose link this browser has opened, or else the one that was mailed to this address."""
+    opened = _usable().filter(digest=session.get(SESSION_KEY, "")).first()
+    return opened or _usable().exclude(email="").filter(email=confirmed_address).first()
 
 
 def use(invitation: Invitation) -> bool:

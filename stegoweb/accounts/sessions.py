@@ -9,6 +9,8 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.http import HttpRequest
 
+from . import second_factor
+
 
 class ReadOnlySession(SessionStore):
     """For a caller that cannot set a cookie, such as a websocket.
@@ -29,16 +31,18 @@ class ReadOnlySession(SessionStore):
         self.clear()
 
     def user(self) -> User | AnonymousUser:
+        """Someone who has yet to set up a required second factor counts as signed out."""
         # Channels' own get_user ignores SECRET_KEY_FALLBACKS, and deletes the session that it cannot verify.
         request = cast(HttpRequest, SimpleNamespace(session=self))
-        return cast(Any, auth.get_user(request))
+        user = cast(Any, auth.get_user(request))
+        return AnonymousUser() if second_factor.is_missing(user) else user
 
 
-def end_all(user: User) -> None:
-    """Signs the user out of every browser. Django keeps no index by user, so this reads every session."""
+def end_all(user: User, *, but: str = "") -> None:
+    """Signs the user out of every browser but one. Django keeps no index by user, so this reads every session."""
     theirs = [
         session.pk
-        for session in Session.objects.iterator()
+        for session in Session.objects.exclude(pk=but).iterator()
         if session.get_decoded().get(auth.SESSION_KEY) == str(user.pk)
     ]
     for key in theirs:

@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.contrib.auth.models import User
 from django.utils import timezone
 
-from . import keys
+from . import keys, second_factor
 from .models import Token
 
 PREFIX = "stego_"
@@ -23,6 +23,8 @@ def authenticate(key: str) -> User | None:
     token = Token.objects.select_related("user").filter(digest=keys.digest(key), user__is_active=True).first()
     if token is None:
         return None
+    if second_factor.is_missing(token.user):
+        raise second_factor.refusal()
     now = timezone.now()
     # A client that polls should not cost a write each time.
     if token.used_at is None or now - token.used_at > timedelta(minutes=1):

@@ -1,7 +1,7 @@
 """allauth's pages are listed one by one, since those that send mail exist only where mail is set up."""
 
 from allauth.account import views as allauth
-from django.urls import path, re_path
+from django.urls import include, path, re_path
 
 from .views import account, entrance, mail
 from .views.mail import needs_mail
@@ -16,8 +16,10 @@ urlpatterns = [
     path("logout/", allauth.logout, name="account_logout"),
     path("signup/", entrance.SignupView.as_view(), name="account_signup"),
     path("inactive/", allauth.account_inactive, name="account_inactive"),
-    path("password/change/", allauth.password_change, name="account_change_password"),
+    path("password/change/", account.change_password, name="account_change_password"),
     path("reauthenticate/", allauth.reauthenticate, name="account_reauthenticate"),
+    path("second-factor/", include("stegoweb.accounts.second_factor.urls")),
+    path("sso/", include("stegoweb.accounts.sso.urls")),
     path("email/", needs_mail(mail.EmailView.as_view()), name="account_email"),
     path("email/confirm/<key>/", needs_mail(mail.ConfirmEmailView.as_view()), name="account_confirm_email"),
     path("password/reset/", needs_mail(mail.PasswordResetView.as_view()), name="account_reset_password"),

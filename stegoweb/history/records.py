@@ -8,7 +8,8 @@ from asgiref.sync import sync_to_async
 from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 
-from stegoweb.accounts.models import Token
+from stegoweb.accounts import second_factor, sso
+from stegoweb.accounts.models import Change, Token
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job
 from stegoweb.jobs.owners import Owner
@@ -48,6 +49,9 @@ def _account(user: User) -> dict[str, Any]:
         "signed_in_at": user.last_login,
         "history_days": services.days_kept(user),
         "tokens": list(Token.objects.filter(user=user).values("name", "created_at", "used_at")),
+        "single_sign_on": sso.is_connected(user),
+        "second_factors": list(second_factor.factors(user).values("type", "created_at", "last_used_at")),
+        "changes": list(Change.objects.filter(owner=user).order_by("pk").values("at", "action")),
     }
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from asgiref.sync import sync_to_async
 from django.conf import settings
 
+from stegoweb.accounts import mailing
 from stegoweb.jobs import expiry, updates
 from stegoweb.jobs.repeating import Repeater
 from stegoweb.worker import embedded, recovery
@@ -17,6 +18,7 @@ async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     await receive()
     updates.send_from(asyncio.get_running_loop())
     expiry.start()
+    Repeater(mailing.send_waiting, mailing.ROUND_SECONDS).start()
     if not settings.REDIS_URL:
         embedded.start()
     with Repeater(recovery.recover, RECOVERY_SECONDS):

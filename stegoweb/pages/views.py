@@ -8,6 +8,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.debug import sensitive_variables
 from django.views.decorators.http import require_POST, require_safe
 
+from stegoweb.accounts import audit
 from stegoweb.jobs import findings, reserve, services
 from stegoweb.jobs.models import Job, Kind
 from stegoweb.jobs.owners import Owner, may_visit, visitor_required
@@ -44,6 +45,7 @@ def status(request: HttpRequest, job_id: UUID) -> HttpResponse:
 @sensitive_variables()
 def cancel(request: HttpRequest, job_id: UUID) -> HttpResponse:
     job = _find(request, job_id)
+    audit.cancelling(request.user, job)
     services.cancel(job=job)
     return _outcome(request, _find(request, job_id))  # It may have ended by itself just before.
 

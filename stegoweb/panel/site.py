@@ -14,6 +14,7 @@ TABS = [
     ("Jobs", "jobs_job_changelist", []),
     ("People", "auth_user_changelist", []),
     ("Invitations", "accounts_invitation_changelist", []),
+    ("Changes", "accounts_change_changelist", []),
 ]
 
 

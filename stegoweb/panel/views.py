@@ -9,6 +9,7 @@ from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
+from stegoweb.accounts import audit
 from stegoweb.accounts.views import posted
 from stegoweb.catalog.models import LanguageModel
 from stegoweb.catalog.services import offered_models
@@ -59,6 +60,7 @@ def training(request: HttpRequest) -> HttpResponse:
 def train(request: HttpRequest) -> HttpResponse:
     form = TrainForm(posted(request), request.FILES or None)
     if form.is_valid() and (job := form.save()):
+        audit.model(request.user, form.cleaned_data["name"], "Started training", job_id=job.id)
         return redirect("admin:training_run", job.id)
     lede = "Covers will sound like the corpus and can repeat its phrases, so use nothing private."
     return form_page(request, form, "Train a model", lede, "Start training")

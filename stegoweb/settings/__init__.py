@@ -8,4 +8,6 @@ from .limits import *
 from .logs import *
 from .queue import *
 from .redis import *
+from .second_factor import *
 from .security import *
+from .sso import *

@@ -11,14 +11,18 @@ ACCOUNT_APPS = [
     "stegoweb.panel.apps.SiteConfig",
     "allauth",
     "allauth.account",
+    "allauth.mfa",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "ninja",
 ]
 ACCOUNT_MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
+    "stegoweb.accounts.middleware.SecondFactorMiddleware",
     "stegoweb.accounts.middleware.InterruptedPostMiddleware",
     "stegoweb.api.middleware.JsonErrorMiddleware",
 ]
-ACCOUNT_CONTEXT_PROCESSORS: list[str] = []
+ACCOUNT_CONTEXT_PROCESSORS = ["stegoweb.accounts.sso.context"]
 
 ACCOUNT_SIGNUP_ENABLED = switch("STEGOWEB_SIGNUP", not SITE_IS_PUBLIC)
 

@@ -13,8 +13,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 
-from stegoweb.accounts import first_admin, invitations
+from stegoweb.accounts import audit, first_admin, invitations
 from stegoweb.accounts.forms import LoginForm
+from stegoweb.accounts.models import Invitation
 
 # For this long, a sign-up with a new account's name and password is taken for the same one, sent twice.
 REPEAT_WINDOW = timedelta(minutes=1)
@@ -53,13 +54,23 @@ class InvitedSignupView(SignupView):
     def is_open(self) -> bool:
         return True
 
+    def get_form(self, form_class: Any = None) -> Any:
+        form = super().get_form(form_class)
+        if self.invitation.email:
+            form.fields.pop("email", None)
+        return form
+
     def sign_up(self, form: Any) -> HttpResponse:
         if not invitations.use(self.invitation):
             return _spent(self.request)
+        if self.invitation.email:
+            # The link went to that address and nowhere else, which confirms it.
+            get_adapter().stash_verified_email(self.request, self.invitation.email)
         response = super().sign_up(form)
         if self.invitation.first_admin:
             first_admin.promote(self.user)
             return redirect("admin:index")
+        audit.own_account(self.user, f"Used the invitation for {self.invitation}")
         return response
 
 
@@ -79,12 +90,21 @@ def _spent(request: HttpRequest) -> HttpResponse:
     return _finish_repeated_signup(request) or render(request, "accounts/link_spent.html", status=404)
 
 
+def _invite(request: HttpRequest, invitation: Invitation) -> HttpResponse:
+    if settings.OIDC_ISSUER and not request.user.is_authenticated:
+        invitations.hold(request.session, invitation)
+    context = {"invitation": invitation}
+    if settings.PASSWORDS_ENABLED:
+        return InvitedSignupView.as_view(invitation=invitation, extra_context=context)(request)
+    return redirect("/") if request.user.is_authenticated else render(request, "account/signup.html", context)
+
+
 def join(request: HttpRequest, key: str) -> HttpResponse:
     invitation = invitations.find(key)
     if invitation is None:
         return redirect("admin:index") if request.user.is_staff and request.method == "POST" else _spent(request)
     if not (invitation.first_admin and isinstance(request.user, User)):
-        return InvitedSignupView.as_view(invitation=invitation, extra_context={"invitation": invitation})(request)
+        return _invite(request, invitation)
     if request.method != "POST":
         return render(request, "accounts/become_admin.html")
     with transaction.atomic():

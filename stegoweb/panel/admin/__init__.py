@@ -2,9 +2,9 @@
 
 from django.contrib import admin
 
-from . import jobs, models, people, pools, starts
+from . import changes, invitations, jobs, models, people, pools, starts
 
-__all__ = ["jobs", "models", "people", "pools", "starts"]
+__all__ = ["changes", "invitations", "jobs", "models", "people", "pools", "starts"]
 
 # It would go round the services, which cancel jobs and guard models.
 admin.site.disable_action("delete_selected")

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.text import capfirst
 
 # The site's colours for the states of a job serve for these too.
-_TONES = {"enabled": "succeeded", "active": "succeeded"}
+_TONES = {"enabled": "succeeded", "active": "succeeded", "sent": "succeeded", "waiting": "queued", "refused": "failed"}
 
 
 def badge(state: str) -> str:
@@ -60,10 +60,10 @@ class Listing(admin.ModelAdmin):
         return super().get_action_choices(request, [("", "Choose")])
 
     def log_change(self, *args: Any) -> Any:
-        """Django's log of changes would keep a person's name after their account is deleted."""
+        """The panel keeps its own log, in `accounts.audit`, which also covers what is not a form."""
 
     def log_deletions(self, *args: Any) -> Any:
-        """Nor are deletions logged."""
+        """As for changes."""
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
         heading = {"title": capfirst(self.opts.verbose_name_plural), "lede": self.lede}

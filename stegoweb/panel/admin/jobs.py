@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
+from stegoweb.accounts import audit
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, Kind
 from stegoweb.panel import views
@@ -77,6 +78,7 @@ class JobListing(Listing):
             warning = "The work so far will be lost. Jobs that have ended are left as they are."
             return views.confirmation(request, question, warning, "Cancel the jobs", back=request.get_full_path())
         for job in waiting:
+            audit.cancelling(request.user, job)
             services.cancel(job=job)
         messages.success(request, f"Cancelled {len(waiting):,}.")
         return None

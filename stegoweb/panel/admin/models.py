@@ -10,6 +10,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 import stego
+from stegoweb.accounts import audit
 from stegoweb.accounts.views import posted
 from stegoweb.catalog import defaults, registry, services
 from stegoweb.catalog.downloads import is_here
@@ -24,10 +25,14 @@ from .base import Listing, badge
 from .pools import with_counts
 
 CHANGES = {
-    "enable": (registry.enable, "{} is on the hide form."),
-    "disable": (registry.disable, "{} is off the hide form. Its texts still reveal."),
-    "default": (defaults.choose, "{} is the default of its method until an admin changes that."),
-    "release": (defaults.release, "The site now chooses the default of this method."),
+    "enable": (registry.enable, "Enabled", "{} is on the hide form."),
+    "disable": (registry.disable, "Disabled", "{} is off the hide form. Its texts still reveal."),
+    "default": (defaults.choose, "Made the default", "{} is the default of its method until an admin changes that."),
+    "release": (
+        defaults.release,
+        "Let the site choose the default",
+        "The site now chooses the default of this method.",
+    ),
 }
 
 
@@ -42,6 +47,10 @@ def _to_page(entry: LanguageModel) -> HttpResponse:
 def _is_gone(request: HttpRequest) -> HttpResponse:
     messages.warning(request, "That model has been deleted.")
     return redirect("admin:catalog_languagemodel_changelist")
+
+
+def _standing(entry: LanguageModel) -> Any:
+    return LanguageModel.objects.filter(pk=entry.pk).values("state", "is_default", "chosen_by_admin").first()
 
 
 def _why_kept(entry: LanguageModel) -> str | None:
@@ -114,6 +123,7 @@ class ModelListing(Listing):
     def import_view(self, request: HttpRequest) -> HttpResponse:
         form = ImportForm(posted(request), request.FILES or None)
         if form.is_valid() and (entry := form.save()):
+            audit.model(request.user, entry, "Imported")
             messages.success(request, f"{entry} is imported. Its texts now reveal here.")
             return _to_page(entry)
         lede = "The file is checked before it is kept. It holds only numbers and words, and nothing in it is run."
@@ -126,6 +136,7 @@ class ModelListing(Listing):
         except stego.StegoError as error:
             messages.error(request, str(error))
             return _to_page(entry)
+        audit.model(request.user, entry, "Exported")
         disposition = content_disposition_header(True, f"{entry.name}.safetensors")
         headers = {"Content-Disposition": disposition, "Content-Length": export.size}
         return StreamingHttpResponse(export.chunks(), content_type="application/octet-stream", headers=headers)
@@ -136,15 +147,20 @@ class ModelListing(Listing):
         if entry is None:
             return _is_gone(request)
         if action == "install" and entry.source == LanguageModel.Source.PRETRAINED:
-            return redirect("admin:training_run", downloads.queue(entry).id)
+            job = downloads.queue(entry)
+            audit.model(request.user, entry, "Started installing", job_id=job.id)
+            return redirect("admin:training_run", job.id)
         if action == "delete":
             return self._delete(request, entry)
         if action not in CHANGES:
             raise Http404
         if action == "disable" and (warning := _warning_if_last(entry)) and not views.confirmed(request):
             return views.confirmation(request, f"Disable {entry}?", warning, "Disable", back=_page_url(entry))
-        change, message = CHANGES[action]
+        change, logged, message = CHANGES[action]
+        before = _standing(entry)
         change(entry)
+        if _standing(entry) != before:
+            audit.model(request.user, entry, logged)
         messages.success(request, message.format(entry))
         return _to_page(entry)
 
@@ -160,5 +176,6 @@ class ModelListing(Listing):
         except stego.InputError as error:
             messages.error(request, str(error))
             return _to_page(entry)
+        audit.model(request.user, entry, "Deleted")
         messages.success(request, f"{entry} is deleted.")
         return redirect("admin:catalog_languagemodel_changelist")

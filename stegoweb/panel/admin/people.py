@@ -1,18 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin, messages
+from django.contrib import admin
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
-from django.utils.html import format_html
 
-from stegoweb.accounts import invitations, people, resubmission
-from stegoweb.accounts.models import Invitation
-from stegoweb.accounts.views import posted
-from stegoweb.panel import views
+from stegoweb.accounts import audit, people, second_factor
 
 from .base import Listing, badge, local_time
 
@@ -26,6 +21,17 @@ class PersonForm(forms.ModelForm):
         help_text="If not, they are signed out and cannot sign in. Their tokens are revoked, and their jobs cancelled.",
     )
     is_staff = forms.BooleanField(label="Admin", required=False, help_text="Can do everything in this panel.")
+    reset_second_factor = forms.BooleanField(
+        label="Reset the second factor",
+        required=False,
+        help_text="For a lost phone. It removes their app, passkeys and recovery codes, and signs them out. "
+        "Make sure that it is really they who ask.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not self.instance.has_factor:
+            del self.fields["reset_second_factor"]
 
 
 @admin.register(User)
@@ -36,9 +42,16 @@ class PersonListing(Listing):
     )
     form = PersonForm
     fields = ["is_active", "is_staff"]
-    list_display = ["username", "role", "status", "joined", "seen"]
+    list_display = ["username", "role", "status", "factor", "joined", "seen"]
     search_fields = ["username"]
     ordering = ["username"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).annotate(has_factor=Exists(second_factor.factors(OuterRef("pk"))))
+
+    @admin.display(description="Second factor", ordering="has_factor")
+    def factor(self, user: Any) -> str:
+        return "Yes" if user.has_factor else "No"
 
     @admin.display(ordering="is_staff")
     def role(self, user: User) -> str:
@@ -71,52 +84,15 @@ class PersonListing(Listing):
         # Also on switching on, since an account that was switched off in another way still has its sessions.
         if "is_active" in form.changed_data:
             people.revoke_access(obj)
+            audit.account(request.user, obj, "Switched on" if obj.is_active else "Switched off")
+        if "is_staff" in form.changed_data:
+            audit.account(request.user, obj, "Made an admin" if obj.is_staff else "Made a member")
+        if form.cleaned_data.get("reset_second_factor"):
+            people.reset_second_factor(obj, by=request.user)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         return super().has_delete_permission(request) and obj != request.user
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
+        audit.account(request.user, obj, "Deleted")
         people.delete(obj)
-
-
-class InvitationForm(forms.ModelForm):
-    class Meta:
-        model = Invitation
-        fields = ["note"]
-        labels = {"note": "Who is it for?"}
-
-
-@admin.register(Invitation)
-class InvitationListing(Listing):
-    allows = ("add", "delete")
-    lede = "Each link lets one person sign up, within a week, even while sign-up is closed."
-    warning = "Its link will stop working."
-    list_display = ["note", "expires", "withdraw"]
-    list_display_links = None
-    ordering = ["-expires_at"]
-
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Invitation]:
-        return super().get_queryset(request).filter(first_admin=False)
-
-    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return ["note"]
-
-    @admin.display(ordering="expires_at")
-    def expires(self, invitation: Invitation) -> str | None:
-        return local_time(invitation.expires_at)
-
-    @admin.display(description="Action")
-    def withdraw(self, invitation: Invitation) -> str:
-        return format_html('<a href="{}">Delete</a>', reverse("admin:accounts_invitation_delete", args=[invitation.pk]))
-
-    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        if resubmission.is_repeat(request):
-            messages.info(request, "That link is made already. If you did not copy it, delete it and make another.")
-            return redirect("admin:accounts_invitation_changelist")
-        form = InvitationForm(posted(request))
-        if not form.is_valid():
-            return views.form_page(request, form, "Invite someone", "You get a link to send them.", "Make the link")
-        note = form.cleaned_data["note"]
-        link = invitations.create(note=note)
-        resubmission.remember(request)
-        return views.page(request, "invitation", f"Invitation for {note}", link=link)

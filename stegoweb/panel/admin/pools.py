@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import URLPattern, reverse
 from django.utils.html import format_html
 
+from stegoweb.accounts import audit
 from stegoweb.accounts.views import posted
 from stegoweb.catalog import pools
 from stegoweb.catalog.models import Pool, lock_catalog
@@ -31,6 +32,15 @@ def strings_url(pool: Pool) -> str:
 def pool_is_gone(request: HttpRequest) -> HttpResponse:
     messages.warning(request, "That pool has been deleted.")
     return redirect("admin:catalog_pool_changelist")
+
+
+def count_strings(count: int) -> str:
+    return f"{count:,} string{pluralize(count)}"
+
+
+def _edits(pool: Pool, form: PoolForm) -> list[str]:
+    wording = {"name": f"Renamed from “{form.initial['name']}”", "enabled": "Enabled" if pool.enabled else "Disabled"}
+    return [wording[name] for name in form.edited() if getattr(pool, name) != form.initial[name]]
 
 
 @admin.register(Pool)
@@ -81,10 +91,18 @@ class PoolListing(Listing):
 
     def save_model(self, request: HttpRequest, obj: Pool, form: Any, change: bool) -> None:
         obj.save(update_fields=form.edited() if change else None)
+        for action in _edits(obj, form) if change else ["Created"]:
+            audit.pool(request.user, obj, action)
         texts = form.cleaned_data["strings"]
         added = pools.add(obj, texts)
+        if added:
+            audit.pool(request.user, obj, f"Added {count_strings(added)}")
         repeats = f" {len(texts) - added:,} repeated." if added < len(texts) else ""
-        messages.success(request, f"Added {added:,} string{pluralize(added)}.{repeats}" if texts else "Saved.")
+        messages.success(request, f"Added {count_strings(added)}.{repeats}" if texts else "Saved.")
+
+    def delete_model(self, request: HttpRequest, obj: Pool) -> None:
+        audit.pool(request.user, obj, "Deleted")
+        obj.delete()
 
     def response_add(self, request: HttpRequest, obj: Pool, post_url_continue: Any = None) -> HttpResponse:
         return redirect(strings_url(obj))
@@ -101,6 +119,8 @@ class PoolListing(Listing):
             return pool_is_gone(request)
         form = FillForm(posted(request), request.FILES or None)
         if form.is_valid():
-            return redirect("admin:training_run", orders.fill(pool=pool, **form.cleaned_data).id)
+            job = orders.fill(pool=pool, **form.cleaned_data)
+            audit.pool(request.user, pool, "Started filling from a corpus", job_id=job.id)
+            return redirect("admin:training_run", job.id)
         lede = f"Adds beginnings of the corpus's sentences that {pool.model} can use."
         return views.form_page(request, form, f"Fill {pool} from a corpus", lede, "Fill the pool")

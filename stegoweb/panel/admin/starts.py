@@ -5,17 +5,17 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.template.defaultfilters import pluralize
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
+from stegoweb.accounts import audit
 from stegoweb.catalog import services
 from stegoweb.catalog.models import Pool, Start
 from stegoweb.panel import stale, views
 from stegoweb.panel.pool_forms import StartForm, StartFormSet
 
 from .base import Listing
-from .pools import pool_is_gone
+from .pools import count_strings, pool_is_gone
 
 
 @admin.register(Start)
@@ -87,21 +87,30 @@ class StartListing(Listing):
     def save_model(self, request: HttpRequest, obj: Start, form: Any, change: bool) -> None:
         # Never the counts, which a job may have raised since the row was read.
         obj.save(update_fields=form.edited())
+        wording = {"text": "Edited", "enabled": "Enabled" if obj.enabled else "Disabled"}
+        for name in form.edited():
+            audit.pool(request.user, obj.pool, f"{wording[name]} a string")
 
     @admin.action(description="Enable")
     def enable(self, request: HttpRequest, starts: QuerySet[Start]) -> None:
-        messages.success(request, f"Enabled {starts.update(enabled=True):,}.")
+        _report(request, "Enabled", starts.update(enabled=True))
 
     @admin.action(description="Disable")
     def disable(self, request: HttpRequest, starts: QuerySet[Start]) -> None:
-        messages.success(request, f"Disabled {starts.update(enabled=False):,}.")
+        _report(request, "Disabled", starts.update(enabled=False))
 
     @admin.action(description="Delete")
     def remove(self, request: HttpRequest, starts: QuerySet[Start]) -> HttpResponse | None:
         count = starts.count()
         if count and not views.confirmed(request):
-            question = f"Delete {count:,} string{pluralize(count)}?"
+            question = f"Delete {count_strings(count)}?"
             warning = "This cannot be undone. A string that is only disabled can be brought back."
             return views.confirmation(request, question, warning, "Delete", back=request.get_full_path())
-        messages.success(request, f"Deleted {starts.delete()[0]:,}.")
+        _report(request, "Deleted", starts.delete()[0])
         return None
+
+
+def _report(request: HttpRequest, verb: str, count: int) -> None:
+    messages.success(request, f"{verb} {count:,}.")
+    if count:
+        audit.pool(request.user, Pool.objects.get(pk=request.GET["pool"]), f"{verb} {count_strings(count)}")

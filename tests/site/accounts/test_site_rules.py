@@ -1,17 +1,15 @@
 """What an operator can decide for everyone: who may hide, and how long history is kept."""
 
 import base64
-import subprocess
-import sys
 from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
-from harness.site import environment
 from stegoweb.accounts import tokens
 from stegoweb.jobs import expiry
 from stegoweb.jobs.models import Job
+from tests.site.accounts.steps import read_settings
 
 
 def test_members_hide_while_anyone_reveals(person, guest, finish, settings):
@@ -76,12 +74,6 @@ def test_a_shorter_choice_stands_under_the_cap(hoarder, settings):
     hoarder.post("/accounts/", {"days": 7})
     expiry.tidy()
     assert not Job.objects.exists()
-
-
-def read_settings(folder, code, **variables):
-    command = [sys.executable, "-c", f"import stegoweb.settings as s; print({code})"]
-    result = subprocess.run(command, env=environment(STEGOWEB_DATA_DIR=folder, **variables), capture_output=True)
-    return (result.stdout + result.stderr).decode().splitlines()[-1]
 
 
 def test_the_rules_come_from_the_environment(tmp_path):

@@ -5,8 +5,8 @@ from django.contrib import admin as django_admin
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
 
-from stegoweb.accounts import invitations
-from stegoweb.accounts.models import Invitation
+from stegoweb.accounts import audit, invitations
+from stegoweb.accounts.models import Change, Invitation
 from stegoweb.jobs.models import Job, Worker
 from stegoweb.panel import orders
 
@@ -38,7 +38,8 @@ def every_path(admin, ada, private, village):
     invitations.create(note="Bob")
     pool, run = village.pools.get(), orders.fill(pool=village.pools.get(), count=1, corpus="nltk:abc")
     rows = {"languagemodel": village, "pool": pool, "start": pool.starts.first(), "job": private, "user": ada.user}
-    rows["invitation"] = Invitation.objects.get()
+    audit.account("root", "ada", "Switched on")
+    rows |= {"invitation": Invitation.objects.get(), "accounts/change": Change.objects.get()}
     paths = []
     for route in routes(django_admin.site.get_urls()):
         row = next((row for name, row in rows.items() if f"/{name}/" in route), run)
