@@ -5,7 +5,19 @@ import sys
 
 from stego.training import installed_corpora
 
-ALL = ("clls_speed", "rates", "clls_paper", "stbs", "llm", "detection", "paths", "scaling", "history", "load")
+ALL = (
+    "clls_speed",
+    "rates",
+    "languages",
+    "clls_paper",
+    "stbs",
+    "llm",
+    "detection",
+    "paths",
+    "scaling",
+    "history",
+    "load",
+)
 CORPORA = ("gutenberg", "movie_reviews", "twitter_samples", "reuters", "abc")
 
 if lacking := [name for name in CORPORA if f"nltk:{name}" not in installed_corpora()]:

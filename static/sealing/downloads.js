@@ -1,4 +1,4 @@
-// The two large files that sealing needs. stegoweb/contacts/downloads.py serves them.
+// The large files that sealing needs. stegoweb/contacts/downloads.py serves them.
 
 import { SealingError } from "./errors.js";
 

@@ -1,4 +1,4 @@
-"""The three forms of a secret (packed by a language model, deflated, or as it is), and the header that says which."""
+"""The forms of a secret (packed by a language model, deflated, or as it is), and the header that says which."""
 
 import contextlib
 import re
@@ -24,6 +24,7 @@ class Kind(IntEnum):
     BYTES_DEFLATED = 3
     TEXT_RAW = 4
     BYTES_RAW = 5
+    TEXT_LISTED = 6  # only in format 2: packed by word lists
     NAMED = 7  # only in format 2: the name's length, the name, another kind, and its body
 
 
@@ -73,14 +74,14 @@ def parse_header(start: bytes) -> tuple[int, Kind, int] | None:
     size = 2 if start[0] < 0xC0 else 3
     kind = start[0] >> 3 & 7
     length = int.from_bytes(start[:size]) % (1 << (8 * size - 5))
-    return (size, Kind(kind), length) if kind in list(Kind) and length <= LONGEST_BODY else None
+    return (size, Kind(kind), length) if length <= LONGEST_BODY else None
 
 
 def unpack(kind: Kind, body: bytes, decompress: Decompressor) -> str | bytes:
     """The body is authentic, but its sender may be hostile, so what it may grow to is bounded."""
     data: bytes | None = body if kind in (Kind.TEXT_RAW, Kind.BYTES_RAW) else None
     with contextlib.suppress(zlib.error, UnicodeDecodeError):
-        if kind in (Kind.TEXT_MODELLED, Kind.BYTES_MODELLED):
+        if kind in (Kind.TEXT_MODELLED, Kind.BYTES_MODELLED, Kind.TEXT_LISTED):
             data = decompress(body, LONGEST_SECRET)
         elif kind in (Kind.TEXT_DEFLATED, Kind.BYTES_DEFLATED):
             inflater = zlib.decompressobj(RAW_DEFLATE)

@@ -1,4 +1,4 @@
-"""The two large files that a browser needs for sealing. Both are the library's own, so there is no second copy."""
+"""The large files that a browser needs for sealing. All are the library's own, so there is no second copy."""
 
 import gzip
 import json
@@ -20,8 +20,10 @@ class Download(NamedTuple):
     cache_control: str
 
 
-def _compressor() -> bytes:
-    return resources.files("stego").joinpath("store/bundled/compressor.safetensors").read_bytes()
+def _bundled(name: str) -> Download:
+    """These are part of the format, and can never change."""
+    path = resources.files("stego").joinpath(f"store/bundled/{name}.safetensors")
+    return Download(path.read_bytes, "application/octet-stream", "public, max-age=31536000, immutable")
 
 
 def _common_passwords() -> bytes:
@@ -33,10 +35,8 @@ def _common_passwords() -> bytes:
 
 
 DOWNLOADS = {
-    # The compressor is part of the format, and can never change.
-    "/sealing/compressor-77367cf9.safetensors": Download(
-        _compressor, "application/octet-stream", "public, max-age=31536000, immutable"
-    ),
+    "/sealing/compressor-77367cf9.safetensors": _bundled("compressor"),
+    "/sealing/word-lists-8bd71388.safetensors": _bundled("word-lists"),
     "/sealing/common-passwords.json": Download(_common_passwords, "application/json", "public, max-age=604800"),
 }
 

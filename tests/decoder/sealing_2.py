@@ -14,7 +14,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from tests.decoder import clls, packing, stbs
+from tests.decoder import clls, packing, stbs, word_lists
 from tests.decoder.model_file import bundled
 from tests.decoder.text import tidy
 
@@ -93,7 +93,10 @@ def unseal(payload, key):
             tag, plaintext = rest[:8], _crypt(cipher, rest[:8], rest[8:])
             size, kind, length = packing.header(plaintext)
             if hmac.digest(mac, plaintext[: size + length], "sha256")[:8] == tag:
-                return packing.unpack(kind, plaintext[size:][:length], partial(clls.decompress, bundled("compressor")))
+                body = plaintext[size:][:length]
+                if kind == 6:
+                    return word_lists.decompress(body)
+                return packing.unpack(kind, body, partial(clls.decompress, bundled("compressor")))
     return None
 
 

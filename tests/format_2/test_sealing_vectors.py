@@ -14,7 +14,7 @@ def test_the_library_gives_the_recorded_answer(vector):
 
 def test_the_vectors_hold_every_kind_and_every_class_of_failure():
     answers = [vector["answer"] for vector in VECTORS]
-    assert {each["kind"] for each in answers if "kind" in each} == {0, 1, 2, 3, 4, 5, 7}
+    assert {each["kind"] for each in answers if "kind" in each} == {0, 1, 2, 3, 4, 5, 6, 7}
     assert {each["error"] for each in answers if "error" in each} == {
         *("empty", "over_limit", "invalid_input", "weak_passphrase", "invalid_secret"),
         *("mistyped_card", "unsafe_card", "own_card"),

@@ -92,6 +92,7 @@ RECIPES = {
         keys=under("babab-dizus-kolam-tuvir-zanop", "Babab dizus kolam tuvir zanop")
     ),
     "modelled text with escapes": lambda: vector('I said "NO WAY" to Zoë’s plan,\n\nand that is  the end of it 🙂'),
+    "listed text": lambda: vector("Встретимся у моста в 9:30, Zoë 🙂"),
     "modelled bytes": lambda: vector(b"a text file with a line\n"),
     "deflated text": lambda: vector("ha" * 1500),
     "deflated bytes": lambda: vector(b"\xff\0" * 300),

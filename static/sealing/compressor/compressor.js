@@ -22,7 +22,7 @@ const LEARNING_STEP = 16;
 const WIDE = 128; // in the first of the escape tables: three groups of seven bits follow
 const LINE_FEED = 10;
 
-const load = onDemand(ADDRESS, toModel, { integrity: INTEGRITY });
+export const load = onDemand(ADDRESS, toModel, { integrity: INTEGRITY });
 
 export async function compress(text) {
   const encoder = new Encoder();

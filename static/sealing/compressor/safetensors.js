@@ -1,6 +1,6 @@
 // Reads a model file: integer tensors and JSON settings.
 
-const ARRAYS = { I8: Int8Array, I32: Int32Array, I64: BigInt64Array };
+const ARRAYS = { I8: Int8Array, U8: Uint8Array, I32: Int32Array, I64: BigInt64Array };
 
 export function readModel(file) {
   const start = 8 + new DataView(file).getUint32(0, true);

@@ -2,18 +2,20 @@
 // A secret is a string or {name, bytes}. The name is null for bytes that have none.
 
 import { concat } from "../bytes.js";
-import { compress, decompress } from "../compressor/compressor.js";
+import * as lstm from "../compressor/compressor.js";
+import * as wordLists from "../compressor/word-compressor.js";
 import { noValidSecret } from "../errors.js";
 import * as utf8 from "../utf8.js";
 import { deflate, inflate } from "./deflate.js";
-import { DEFLATED, IS_BYTES, LONGEST_SECRET, MODELLED, NAMED, RAW, isFileName } from "./packing.js";
+import { DEFLATED, IS_BYTES, LISTED, LONGEST_SECRET, MODELLED, NAMED, RAW, isFileName } from "./packing.js";
 
 const LONGEST_MODELLED = 2000; // bytes
+const ENGLISH_BITS = 3; // for a character; where the LSTM needs no more, the word lists are not tried
 const BYTES_KINDS = [MODELLED, DEFLATED, RAW].map((form) => form + IS_BYTES);
 
 export async function pack(secret) {
-  if (typeof secret === "string") return shortestForm(utf8.encode(secret));
-  const { kind, body } = await shortestForm(secret.bytes);
+  if (typeof secret === "string") return shortestForm(utf8.encode(secret), true);
+  const { kind, body } = await shortestForm(secret.bytes, false);
   if (secret.name === null) return { kind: kind + IS_BYTES, body };
   const name = utf8.encode(secret.name);
   return { kind: NAMED, body: concat([name.length], name, [kind + IS_BYTES], body) };
@@ -29,17 +31,32 @@ export async function unpack({ kind, body }) {
   return secret;
 }
 
-async function shortestForm(data) {
+/** Both are fetched whatever the text, so that the requests do not tell the server its language. */
+function loadModels() {
+  return Promise.all([lstm.load(), wordLists.load()]);
+}
+
+async function shortestForm(data, isText) {
   const text = data.length <= LONGEST_MODELLED ? utf8.decodeStrictly(data) : null;
-  const forms = text === null ? [] : [{ kind: MODELLED, body: await compress(text) }];
-  forms.push({ kind: RAW, body: data }, { kind: DEFLATED, body: await deflate(data) });
+  const forms = [{ kind: RAW, body: data }, { kind: DEFLATED, body: await deflate(data) }];
+  if (text !== null) {
+    await loadModels();
+    const modelled = await lstm.compress(text);
+    forms.unshift({ kind: MODELLED, body: modelled });
+    const isEnglish = 8 * modelled.length <= ENGLISH_BITS * [...text].length;
+    const listed = isText && !isEnglish ? await wordLists.compress(text) : null;
+    // They must save a quarter, with their longer header.
+    const shortest = Math.min(...forms.map((form) => form.body.length));
+    if (listed && 4 * (listed.length + 1) <= 3 * shortest) forms.push({ kind: LISTED, body: listed });
+  }
   return forms.reduce((best, form) => (form.body.length < best.body.length ? form : best));
 }
 
 async function expand(form, body) {
   if (form === RAW) return body;
   if (form === DEFLATED) return inflate(body, LONGEST_SECRET);
-  const text = await decompress(body, LONGEST_MODELLED);
+  await loadModels();
+  const text = await (form === LISTED ? wordLists : lstm).decompress(body, LONGEST_MODELLED);
   return text === null ? null : utf8.encode(text);
 }
 

@@ -8,13 +8,13 @@ export const LONGEST_HEADER = 3;
 const LONGEST_NAME = 255; // bytes
 const LONGEST_BODY = LONGEST_SECRET + LONGEST_NAME + 2;
 
-// A kind is one of the three forms, plus IS_BYTES where the secret was not text; or it is NAMED.
+// A kind is one of three forms, plus IS_BYTES where the secret was not text; or LISTED, or NAMED.
 export const MODELLED = 0;
 export const DEFLATED = 2;
 export const RAW = 4;
 export const IS_BYTES = 1;
+export const LISTED = 6;
 export const NAMED = 7;
-const UNUSED_KIND = 6;
 
 /** Whether it is the name of a file, and nothing more. */
 export function isFileName(name) {
@@ -36,5 +36,5 @@ export function parseHeader(start) {
   const kind = (first >> 3) & 7;
   const high = ((first & 7) << 8) | second;
   const length = size === 2 ? high : (high << 8) | third;
-  return kind !== UNUSED_KIND && length <= LONGEST_BODY ? { size, kind, length } : null;
+  return length <= LONGEST_BODY ? { size, kind, length } : null;
 }

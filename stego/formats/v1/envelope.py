@@ -33,7 +33,8 @@ def derive(passphrase: str, salt: bytes) -> MessageKeys:
 def unseal(keys: MessageKeys, read: Callable[[int], bytes], binding: bytes) -> tuple[Kind, bytes] | None:
     """`read(n)` gives up to n bytes of what follows the salt. None means a wrong key or a changed payload."""
     start = coder.xor(read(packing.LONGEST_HEADER), keys.header_mask)
-    if (header := packing.parse_header(start)) is None:
+    header = packing.parse_header(start)
+    if header is None or header[1] is Kind.TEXT_LISTED:  # which only format 2 has
         return None
     size, kind, length = header
     sealed = read(size + length + TAG_BYTES)[size:]

@@ -14,6 +14,7 @@ LOAD = """async () => {
 }"""
 SEAL = "codeOf(client.seal('Meet me at nine.', {passphrase: 'plum river'}))"
 COMPRESSOR = f"/sealing/compressor-{compression.MODEL_ID[:8]}.safetensors"
+WORD_LISTS = f"/sealing/word-lists-{compression.WORD_LISTS_ID[:8]}.safetensors"
 
 
 @pytest.fixture
@@ -58,6 +59,7 @@ def test_a_first_seal_fetches_under_the_budget_and_sends_nothing(page, site):
     assert page.evaluate(SEAL) == "no error"
     urls = {request.url for request in requests}
     assert f"{site.url}{COMPRESSOR}" in urls
+    assert f"{site.url}{WORD_LISTS}" in urls, "English fetches them too, so the server cannot tell the language"
     assert {request.method for request in requests} == {"GET"}
     assert all(url.startswith(f"{site.url}/") for url in urls)
     assert sum(httpx.get(url, trust_env=False).num_bytes_downloaded for url in urls) < 1_400_000
