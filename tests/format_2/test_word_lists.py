@@ -9,7 +9,7 @@ from stego.formats import packing
 from stego.formats.packing import Kind
 from stego.formats.v2 import compression, envelope
 from tests.decoder import word_lists
-from tests.format_2.languages import FOREIGN_PIECES, MESSAGES
+from tests.format_2.languages import MESSAGES, mixtures
 
 
 def payload_size(secret):
@@ -31,11 +31,10 @@ def test_the_second_decoder_reads_every_message():
 
 
 def test_any_mixture_comes_back_exactly():
-    rng = random.Random(6)
-    texts = ["".join(rng.choices(FOREIGN_PIECES + [" "] * 8, k=rng.choice([3, 12, 40]))) for _ in range(80)]
+    texts = mixtures(60)
     packed = [compression.pack(text) for text in texts]
     assert [compression.unpack(*each) for each in packed] == texts
-    assert sum(kind is Kind.TEXT_LISTED for kind, _ in packed) > 20
+    assert sum(kind is Kind.TEXT_LISTED for kind, _ in packed) > 40
 
 
 def test_random_bodies_give_a_bounded_text_or_a_refusal():

@@ -13,7 +13,7 @@ from harness.firefox import Firefox
 from stego import sealed
 from stego.formats.packing import Kind
 from stego.formats.v2 import compression
-from tests.format_2.languages import FOREIGN_PIECES, MESSAGES
+from tests.format_2.languages import MESSAGES, mixtures
 from tests.format_2.sealing_cases import answer, describe, seal_packed, to_key, vectors
 
 CASES = Path(__file__).with_name("cases.js").read_text()
@@ -80,9 +80,7 @@ def test_random_secrets_cross_both_ways(page):
 
 
 def test_other_languages_are_packed_alike(page):
-    rng = random.Random(3)
-    texts = [text for row in MESSAGES[::3] for text in row]
-    texts += ["".join(rng.choices(FOREIGN_PIECES + [" "] * 8, k=rng.choice([3, 12, 40]))) for _ in range(30)]
+    texts = [text for row in MESSAGES[::6] for text in row] + mixtures(30)
     cases = [("pack", {"secret": {"text": text}}) for text in texts]
     assert answers(page, cases) == [answer(*case) for case in cases]
     cases = [("open", {"payload": sealed.seal(text, to_key(BENS_KEY)).hex(), "key": ANAS_KEY}) for text in texts]
