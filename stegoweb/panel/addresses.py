@@ -24,7 +24,7 @@ _SAVE_AS = "Save it as an Excel workbook (.xlsx) or as CSV, or paste the column 
 @dataclass
 class Listing:
     addresses: list[str] = field(default_factory=list)
-    # The lines among them that have none, such as a person whose address was left out.
+    # The lines that have none: a heading, or a person whose address is missing.
     passed_over: list[str] = field(default_factory=list)
 
 
@@ -34,10 +34,11 @@ def parse(text: str) -> Listing:
     passed_over, complaints, has_heading = [], [], False
     for number, line in enumerate(text.splitlines(), 1):
         words = _words_with_at(line)
-        if not words and not found:
-            has_heading = has_heading or len(list(filter(str.strip, _BETWEEN_COLUMNS.split(line)))) > 1
-        elif not words and any(map(str.isalnum, line)):
-            passed_over.append(f"Line {number}: {line.strip()[:80]}")
+        if not words:
+            cells = [cell for cell in _BETWEEN_COLUMNS.split(line) if any(map(str.isalnum, cell))]
+            has_heading = has_heading or len(cells) > 1
+            if cells:
+                passed_over.append(f"Line {number}: {line.strip()[:80]}")
         elif has_heading and len(words) > 1:
             # The other column may be each person's manager, or their address at home.
             raise ValidationError(f"Line {number} has addresses in several columns. Keep only the column to invite.")

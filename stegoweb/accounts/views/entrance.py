@@ -51,6 +51,10 @@ class SignupView(allauth.SignupView):
 class InvitedSignupView(SignupView):
     invitation: Any = None
 
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Skips allauth's limit on sign-ups, since a whole office may answer its invitations from one IP address."""
+        return super(allauth.SignupView, self).dispatch(request, *args, **kwargs)
+
     def is_open(self) -> bool:
         return True
 

@@ -68,3 +68,9 @@ def test_an_old_invitation_is_dead_and_then_cleared(guest):
     assert guest.get(link).status_code == 404
     tidying.send(None)
     assert not Invitation.objects.exists()
+
+
+def test_an_office_at_one_ip_address_can_answer_its_invitations_at_once(person):
+    for number in range(12):
+        sign_up(person(), f"colleague{number}", invitations.create(note="A colleague"))
+    assert User.objects.count() == 12

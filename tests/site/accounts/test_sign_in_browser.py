@@ -10,6 +10,11 @@ from tests.site.browsing import press
 from tests.site.panel.browsing import follow
 
 
+@pytest.fixture(autouse=True)
+def fresh_rate_limits():
+    """This site has a database of its own."""
+
+
 def plug_in_authenticator(page):
     devtools = page.context.new_cdp_session(page)
     devtools.send("WebAuthn.enable")

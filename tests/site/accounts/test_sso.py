@@ -66,7 +66,7 @@ def test_a_colleague_gets_one_account_and_lands_where_they_were_going(person, si
 @pytest.mark.parametrize("name", ["outsider", "claimant", "nameless"])
 def test_being_known_to_the_provider_is_not_enough_unless_the_operator_says_so(guest, sign_on, settings, name):
     refusal = sign_on(guest, name)
-    assert refusal.status_code == 403 and "no account here yet" in refusal.text
+    assert refusal.status_code == 403 and "No account here yet" in refusal.text
     assert not User.objects.exists()
     settings.OIDC_DOMAINS = ["*"]
     sign_on(guest, name)

@@ -24,7 +24,7 @@ def test_changes_to_a_model_are_logged_once_each(admin, village):
 def test_training_and_its_cancelling_are_logged_once_each(admin, corpus):
     for _ in range(2):
         corpus.seek(0)
-        admin.post("/admin/training/new/", {"name": "town", "method": "stbs", "preset": "tiny", "files": corpus})
+        admin.post("/admin/training/new/", {"name": "town", "method": "stbs", "preset": "tiny", "uploads": corpus})
     for _ in range(2):
         admin.post(f"/jobs/{Job.objects.get().id}/cancel/")
     assert log() == ["root | town | Started training", "root | town | Cancelled “Train town”"]
