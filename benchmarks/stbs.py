@@ -9,8 +9,8 @@ import stego
 from benchmarks import inputs, stbs_paper
 from benchmarks.measure import race, table
 from stego.corpus.prose import plain_words
+from stego.formats.v1.text import spell
 from stego.keys import Passphrase
-from stego.methods.capitals import Capitals
 from stego.methods.stbs.model import StbsModel
 from stego.methods.stbs.training import build as markov
 from stego.methods.stbs.wording import is_word, split
@@ -53,7 +53,7 @@ def main() -> None:
     building = time.perf_counter() - started
 
     # markovify finds sentences by their capitals, so it is given the corpus as typed prose.
-    rival = markovify.Text(" ".join(Capitals(()).restore(plain_words(part)) for part in corpus.split()[0]))
+    rival = markovify.Text(" ".join(spell(plain_words(part)).capitalize() for part in corpus.split()[0]))
     first = hidden[0]
     words = round(sum(c.characters for c in first.candidates) * len(first.text.split()) / len(first.text))
     message = inputs.everyday(1)[0]

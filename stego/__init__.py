@@ -16,6 +16,7 @@ from stego.errors import (
     RevealError,
     SerialNeededError,
     SeveralSecretsError,
+    SpeakerNeededError,
     StegoError,
 )
 from stego.formats.packing import NamedFile
@@ -50,6 +51,7 @@ __all__ = [
     "Callback", "Candidate", "Contact", "CorpusError", "DeviceError", "Hidden", "Identity", "InputError",
     "LimitError", "MethodInfo", "Model", "ModelError", "ModelInfo", "ModelMissingError", "NamedFile",
     "NotACoverError", "Progress", "RevealError", "Revealed", "Secrets", "SerialNeededError", "SeveralSecretsError",
+    "SpeakerNeededError",
     "StegoError", "alternatives", "best_device", "canonical", "check_find", "check_hide", "check_reveal",
     "check_write", "decode_text", "expected_method", "hide", "install_model", "limits", "list_methods",
     "list_models", "load_model", "pools", "reveal", "reveal_all", "reveal_details", "rewrite", "tidy", "warm",

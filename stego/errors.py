@@ -71,6 +71,13 @@ class CorpusError(StegoError):
     code = "invalid_corpus"
 
 
+class SpeakerNeededError(CorpusError):
+    """The corpus is a chat, and nothing says whose messages to learn from. The message names them."""
+
+    code = "speaker_needed"
+    speakers: dict[str, int]  # how many messages each wrote, the most first
+
+
 class DeviceError(StegoError):
     """The device is absent, or computes other bits than it should."""
 

@@ -83,7 +83,10 @@ def contacts(call: Namespace) -> None:
 
 def train(call: Namespace) -> None:
     options = {name: getattr(call, name) for name in ("method", "preset", "epochs", "name", "device")}
-    corpus = training.read_corpus(call.corpus)
+    try:
+        corpus = training.read_corpus(call.corpus, call.speaker)
+    except stego.SpeakerNeededError as error:
+        raise stego.CorpusError(f"{error} Give --speaker NAME, or --speaker '*' for everyone.") from None
     _describe(training.train(corpus, call.output, progress=terminal.progress(call.quiet), **options), call.json)
 
 

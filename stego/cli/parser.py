@@ -113,7 +113,8 @@ def _contacts(command: ArgumentParser) -> None:
 
 
 def _train(command: ArgumentParser) -> None:
-    command.add_argument("corpus", nargs="+", help="text files, folders of .txt files, or nltk:NAME")
+    command.add_argument("corpus", nargs="+", help="text files, a chat's export, folders of .txt files, or nltk:NAME")
+    command.add_argument("--speaker", metavar="NAME", help="in a chat: whose messages to learn from; '*' for everyone")
     command.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help="the model file to write")
     command.add_argument("--method", choices=[name for name, info in METHODS.items() if info.trainable], default="clls")
     command.add_argument("--preset", choices=list(PRESETS), default="default", help="clls: size and hyperparameters")

@@ -18,7 +18,7 @@ def sentence_starts(paragraph: Sequence[str]) -> Iterator[int]:
     quoted, fresh = False, True
     for at, word in enumerate(paragraph):
         if word[0].isalnum():
-            if fresh and not quoted and (word[0].isupper() or paragraph[0].islower()):
+            if fresh and not quoted and (not word[0].islower() or paragraph[0].islower()):
                 yield at
             fresh = False
         quoted ^= word == '"'

@@ -9,10 +9,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from stego import extras, limits
+from stego.corpus import writing_systems
 from stego.corpus.encodings import decode_text
 from stego.corpus.gutenberg import without_boilerplate
 from stego.errors import CorpusError, InputError, LimitError
 from stego.formats.v1.text import tidy
+from stego.formats.v2.text import OTHER_STOPS
 
 NLTK_PREFIX = "nltk:"
 NLTK_CREDITS = {
@@ -29,7 +31,8 @@ NOT_PROSE = ("bible", "blake", "milton", "shakespeare", "whitman")  # in Gutenbe
 PUNKT_CHARACTERS = 1_000_000  # enough to learn a corpus's abbreviations from
 LONGEST_PARAGRAPH = 12  # sentences; a file without blank lines still needs parts to hold out
 HELD_OUT_ONE_IN = 20
-MOST_CHARACTERS_PER_SPACE = 18  # English has 5 or 6, and languages with long words about 10
+# Punkt knows only the stops of Latin script.
+_AFTER_OTHER_STOP = re.compile(f"(?<=[{''.join(OTHER_STOPS)}]) ")
 
 Source = str | os.PathLike[str]
 Paragraph = list[str]  # its sentences
@@ -49,7 +52,7 @@ class Corpus:
         blocks = [_one_line(block) for text in self.documents for block in re.split(r"\n\s*\n", text)]
         stride = 1 + sum(map(len, blocks)) // PUNKT_CHARACTERS
         splitter = PunktSentenceTokenizer("\n\n".join(blocks[::stride])[:PUNKT_CHARACTERS])
-        split = (splitter.tokenize(block) for block in blocks)
+        split = ([s for part in _AFTER_OTHER_STOP.split(block) for s in splitter.tokenize(part)] for block in blocks)
         return [s[at : at + LONGEST_PARAGRAPH] for s in split for at in range(0, len(s), LONGEST_PARAGRAPH)]
 
     def split(self) -> tuple[list[Paragraph], list[Paragraph]]:
@@ -63,10 +66,11 @@ class Corpus:
 
 def _one_line(block: str) -> str:
     """Line by line, because one long call into C would hold up every other thread of a server."""
-    return " ".join(word for line in block.split("\n") for word in tidy(line).split())
+    lines = (writing_systems.with_own_stops(tidy(line)) for line in block.split("\n"))
+    return " ".join(word for line in lines for word in line.split())
 
 
-def read_corpus(sources: Source | Iterable[Source]) -> Corpus:
+def gather(sources: Source | Iterable[Source]) -> Corpus:
     """Text files, folders of .txt files, or installed NLTK corpora such as "nltk:gutenberg"."""
     given = [str(source) for source in ([sources] if isinstance(sources, str | os.PathLike) else sources)]
     from_nltk = [source.removeprefix(NLTK_PREFIX) for source in given if source.startswith(NLTK_PREFIX)]
@@ -78,16 +82,14 @@ def read_corpus(sources: Source | Iterable[Source]) -> Corpus:
         raise CorpusError(
             f"Cannot read the corpus {error.filename or name}: {error.strerror or error}.", field="corpus"
         ) from None
-    if not any(text.strip() for text in documents):
-        raise CorpusError("The corpus is empty. Give text files, or a folder with .txt files in it.", field="corpus")
-    spaces = sum(text.count(space) for text in documents for space in " \t\xa0")
-    if sum(map(len, documents)) > MOST_CHARACTERS_PER_SPACE * (spaces + 1):
-        raise CorpusError(
-            "The corpus has hardly any spaces between its words, as in Chinese, Japanese, Thai or a list. "
-            "Models learn only from sentences whose words are set apart by spaces.",
-            field="corpus",
-        )
     return Corpus(name, "; ".join(NLTK_CREDITS[name] for name in from_nltk), documents)
+
+
+def checked(corpus: Corpus) -> Corpus:
+    if not any(text.strip() for text in corpus.documents):
+        raise CorpusError("The corpus is empty. Give text files, or a folder with .txt files in it.", field="corpus")
+    writing_systems.check_spaced(corpus.documents)
+    return corpus
 
 
 def installed_corpora() -> list[str]:

@@ -130,6 +130,7 @@ class Model(ABC):
         self.characters_per_byte: float = file.setting("characters_per_byte", float, 0.1, 10_000)
         self.about: dict[str, Any] = file.setting("about", dict)
         self.starts = tuple(file.lines("starts"))
+        self.is_english = file.settings.get("english") is not False
         if not self.name.isprintable():
             raise invalid("name")
 
@@ -174,7 +175,7 @@ class Model(ABC):
         context, shown = engine.fresh, []
         for _ in range(SAMPLE_TRIES):
             [written] = engine.write([Lane(context, rng.randbytes(STREAM_BYTES))], Coding())
-            if written and not is_indecent(written.spelling):
+            if written and not is_indecent(written.spelling, self.is_english):
                 context = written.context
                 shown.append(self.display(written.spelling))
             if len(shown) == SAMPLE_SENTENCES:

@@ -1,13 +1,13 @@
-"""Capitals for display. CLLS and STBS write folded words, so none of this carries a bit."""
+"""Which words of a corpus have capitals."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from stego.formats.v1.text import PAUSES, fold, spell, tokens
+from stego.formats.v2.text import PAUSES, fold
 
 
 def learn(paragraphs: Iterable[Sequence[str]]) -> list[str]:
-    """From words and marks as a corpus wrote them, the forms that `Capitals` needs."""
+    """From words and marks as a corpus wrote them, the usual forms that are not folded ones."""
     within: defaultdict[str, Counter[str]] = defaultdict(Counter)
     opening: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for paragraph in paragraphs:
@@ -21,19 +21,3 @@ def learn(paragraphs: Iterable[Sequence[str]]) -> list[str]:
     usual = (forms.most_common(1)[0][0] for forms in seen.values())
     forms = {form for form in usual if form != fold(form) and (form[0].isupper() or form.islower())}
     return sorted(forms)
-
-
-class Capitals:
-    def __init__(self, forms: Iterable[str]) -> None:
-        self._forms = {fold(form): form for form in forms}
-
-    def restore(self, words: Iterable[str], continues: bool = False) -> str:
-        """Folded words and marks as a sentence, or as the rest of one."""
-        return spell(self._display(word, at == 0 and not continues) for at, word in enumerate(words))
-
-    def _display(self, word: str, capital: bool) -> str:
-        form = self._forms.get(word, word)
-        if capital:
-            form = form[0].upper() + form[1:]
-        # A few letters, such as the dotless i, do not fold back to themselves.
-        return form if form.isascii() and word.isascii() or fold("".join(tokens(form))) == word else word

@@ -40,14 +40,15 @@ _PERIL = (
 _PHRASES = "pass(?:ed|ing) away|(?:on|caught) fire|car (?:accident|crash)|(?:broken?|break) into|(?:can't|not) breath"
 
 _OBSCENE = re.compile(rf"{_ANYWHERE}|\b(?:{'|'.join(_WHOLE.split())})(?:e?s)?\b")
-_ALARMING = re.compile(
-    rf"\b(?:{'|'.join(_ALARMING_STEMS.split())}|{_PHRASES}|(?:{'|'.join(_ALARMING_WORDS.split())})s?\b)"
-)
+_ALARMING = re.compile(rf"\b(?:{'|'.join(_ALARMING_STEMS.split())}|{_PHRASES})")
+_ALARMING_WORD = re.compile(rf"\b(?:{'|'.join(_ALARMING_WORDS.split())})s?\b")
 _A_CHILD, _A_PERIL = re.compile(rf"\b{_CHILD}\b"), re.compile(rf"\b{_PERIL}\b")
 
 
-def is_indecent(text: str) -> bool:
+def is_indecent(text: str, is_english: bool = True) -> bool:
     """Whether a word or a sentence is obscene or alarming."""
     folded = text.casefold()
-    child_in_peril = _A_CHILD.search(folded) and _A_PERIL.search(folded)
-    return bool(child_in_peril or _OBSCENE.search(folded) or _ALARMING.search(folded))
+    if _OBSCENE.search(folded) or _ALARMING.search(folded):
+        return True
+    # Elsewhere these short words may be among the commonest, as "die" and "war" are in German.
+    return is_english and bool(_ALARMING_WORD.search(folded) or (_A_CHILD.search(folded) and _A_PERIL.search(folded)))

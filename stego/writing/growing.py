@@ -124,7 +124,11 @@ class Writer:
 
     def is_usable(self, sentence: str) -> bool:
         """Of what the model wrote."""
-        return len(sentence) <= self._longest_sentence and text.is_spelling(sentence) and not is_indecent(sentence)
+        if not text.is_spelling(sentence) or is_indecent(sentence, self.model.is_english):
+            return False
+        # As it is shown, a sentence may gain an opening mark, and a few half spaces.
+        has_room = 2 * len(sentence) <= self._longest_sentence
+        return has_room or len(self.model.display(sentence)) <= self._longest_sentence
 
     def _with(self, cover: Cover, written: Written) -> Cover | None:
         if not self.is_usable(written.spelling):

@@ -76,9 +76,10 @@ def _continued(writer: Writer, start: str, options: Options, longest: int) -> st
     for _ in range(TRIES):
         for rest in _endings(writer, start, words, options):
             shown = writer.model.display(rest, continues=bool(words))
+            shown = shown[:-1] + _closing_mark(start, shown[-1]) if words else shown
             whole = f"{_capitalised(start)}{' ' * shown[0].isalnum()}{shown}".lstrip()
             is_plain = text.is_spelling(f"a {rest}" if rest[0].isalnum() else f"a{rest}")
-            if is_plain and len(whole) <= longest and not is_indecent(rest):
+            if is_plain and len(whole) <= longest and not is_indecent(rest, writer.model.is_english):
                 return whole
     return None
 
@@ -111,6 +112,12 @@ def _after(writer: Writer, earlier: str, is_unfinished: bool) -> Context:
 def _subject(message: str) -> set[str]:
     words = text.WORD.findall(text.simplified(text.tidy(message)).casefold())
     return {word for word in words if len(word) >= ECHOED_WORD}
+
+
+def _closing_mark(start: str, stop: str) -> str:
+    """Spanish opens a question or an exclamation with a mark, which decides how it ends."""
+    marks = [sign for sign in start if sign in "¿¡" + text.STOPS]
+    return {"¿": "?", "¡": "!"}.get(marks[-1], stop) if marks else stop
 
 
 def _capitalised(start: str) -> str:

@@ -25,10 +25,17 @@ PRESETS = [
     ("paper-128", "The paper's, with 128 units"),
     ("tiny", "Tiny: a quick trial, with poor covers"),
 ]
+SPEAKERS_OFFERED = 200
 
 
 def megabytes(size: int) -> str:
     return f"{size / 1e6:.3g} MB" if 10**5 <= size < 10**9 else f"{size:,} bytes"
+
+
+def _save(upload: UploadedFile, path: Path) -> None:
+    with path.open("wb") as stream:
+        stream.writelines(upload.chunks())
+    upload.seek(0)
 
 
 class FilesInput(forms.FileInput):
@@ -66,7 +73,14 @@ class CorpusForm(forms.Form):
     uploads = FilesField(
         label="Text files",
         required=False,
-        help_text=f"Plain prose, {megabytes(limits.CORPUS_BYTES)} in all at most. They are deleted when the job ends.",
+        help_text=f"Prose or a chat's export, {megabytes(limits.CORPUS_BYTES)} in all at most. "
+        "They are deleted when the job ends.",
+    )
+    speaker = forms.CharField(
+        label="Whose messages",
+        required=False,
+        max_length=200,
+        help_text="For a chat only: a name as the export has it. Leave it empty to be shown the names.",
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -91,11 +105,33 @@ class CorpusForm(forms.Form):
             self.add_error("uploads", "Choose files or an NLTK corpus, not both.")
         elif not (uploads or nltk or self.has_error("uploads")):
             self.add_error("uploads", "Choose the text to learn from.")
+        elif uploads and not self.has_error("speaker"):
+            self._check_speaker(uploads)
         self.cleaned_data["corpus"] = uploads or nltk
+
+    def _check_speaker(self, uploads: list[UploadedFile]) -> None:
+        """Asks now, since a job cannot. Whatever else is wrong with the corpus, the job will say."""
+        from stego.training import read_corpus
+
+        with tempfile.TemporaryDirectory() as folder:
+            paths = [Path(folder, str(number)) for number in range(len(uploads))]
+            for path, upload in zip(paths, uploads, strict=True):
+                _save(upload, path)
+            try:
+                read_corpus(paths, self.cleaned_data["speaker"])
+            except stego.SpeakerNeededError as error:
+                names = [(name, f"{name} ({count:,} messages)") for name, count in error.speakers.items()]
+                self.fields["speaker"].widget = forms.Select(choices=[*names[:SPEAKERS_OFFERED], ("*", "Everyone")])
+                self.fields["speaker"].help_text = ""
+                problem = "Nobody in the chat has that name." if self.cleaned_data["speaker"] else "This is a chat."
+                self.add_error("speaker", f"{problem} Choose whose messages to learn from.")
+            except stego.StegoError as error:
+                if error.field == "speaker":
+                    self.add_error("speaker", str(error))
 
 
 class TrainForm(CorpusForm):
-    field_order = ["name", "method", "uploads", "nltk", "preset"]
+    field_order = ["name", "method", "uploads", "speaker", "nltk", "preset"]
 
     name = NameField(help_text="As the hide form will show it.")
     method = forms.ChoiceField(choices=METHODS)
@@ -111,7 +147,7 @@ class TrainForm(CorpusForm):
 
 
 class FillForm(CorpusForm):
-    field_order = ["uploads", "nltk"]
+    field_order = ["uploads", "speaker", "nltk"]
 
     count = forms.IntegerField(label="How many strings", initial=500, min_value=1, max_value=POOL_STRINGS)
 
@@ -136,8 +172,7 @@ class ImportForm(forms.Form):
         """None if the file is refused, which the form then explains."""
         with tempfile.TemporaryDirectory() as folder:
             path = Path(folder) / "upload.safetensors"
-            with path.open("wb") as stream:
-                stream.writelines(self.cleaned_data["file"].chunks())
+            _save(self.cleaned_data["file"], path)
             try:
                 orders.check_not_training(self.cleaned_data["name"])
                 return registry.add(path=path, name=self.cleaned_data["name"], source=LanguageModel.Source.IMPORTED)

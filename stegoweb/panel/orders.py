@@ -32,8 +32,8 @@ def check_not_training(name: str) -> None:
 
 
 @transaction.atomic
-def train(*, name: str, method: str, preset: str, corpus: Corpus) -> Job:
-    arguments = {"name": name, "method": method, "preset": preset}
+def train(*, name: str, method: str, preset: str, corpus: Corpus, speaker: str = "") -> Job:
+    arguments = {"name": name, "method": method, "preset": preset, "speaker": speaker}
     fingerprint = _fingerprint(corpus, arguments)
     if job := _under_way(fingerprint):
         return job
@@ -42,8 +42,8 @@ def train(*, name: str, method: str, preset: str, corpus: Corpus) -> Job:
 
 
 @transaction.atomic
-def fill(*, pool: Pool, count: int, corpus: Corpus) -> Job:
-    arguments = {"pool_id": pool.pk, "count": count}
+def fill(*, pool: Pool, count: int, corpus: Corpus, speaker: str = "") -> Job:
+    arguments = {"pool_id": pool.pk, "count": count, "speaker": speaker}
     fingerprint = _fingerprint(corpus, arguments)
     if job := _under_way(fingerprint):
         return job

@@ -58,7 +58,7 @@ def clls_shares(file, spellings, bits):
 
     words = {word for word in file.lines("words") if list(text.spellings(word.casefold())) == [f"{word}."]}
     net, stems = clls.Lstm(file, "\n"), clls.stems(words)
-    for spelling in map(str.casefold, spellings):
+    for spelling in (text.fold(each, file.lines("words")) for each in spellings):
         shares = []
         for at, character in enumerate(spelling):
             shares.append(net.share(allowed_after(spelling[:at]), character, bits))
@@ -69,9 +69,9 @@ def clls_shares(file, spellings, bits):
 
 
 def stbs_shares(file, spellings, bits, optimal):
-    diagram = stbs.Diagram(file)
+    diagram, words = stbs.Diagram(file), file.lines("words")
     for spelling in spellings:
-        yield diagram.shares(0, re.findall("[^ ,;:.!?]+|[^ ]", spelling.casefold()), bits, optimal)
+        yield diagram.shares(0, re.findall("[^ ,;:.!?]+|[^ ]", text.fold(spelling, words)), bits, optimal)
 
 
 def llm_shares(file, spellings):

@@ -21,9 +21,15 @@ def tidy(text):
     return "".join(run if is_newer else plain(unicodedata.normalize("NFKC", plain(run))) for is_newer, run in runs)
 
 
+def fold(text, words):
+    folded = text.casefold()
+    return folded if any("ı" in word for word in words) else re.sub("[ıi]\u0307|ı", "i", folded)
+
+
 def spellings(text):
     text = re.sub("[؟፧]", "?", re.sub("[։۔।॥။።។。]", ".", tidy(text)))
-    text = "".join(sign if sign.isascii() or category(sign)[0] in "LMN" else " " for sign in text)
+    text = re.sub("[،፣]", ",", re.sub("[؛՝፤]", ";", text))
+    text = "".join(sign if sign.isascii() or sign in "՚՛՜՞՟׳״" or category(sign)[0] in "LMN" else " " for sign in text)
     for body, stop in re.findall(rf"({WORD}[^.!?]*)([.!?]?)", text):
         spelled = re.sub(" (?=[,;:])", "", " ".join(re.findall(f"{WORD}|[,;:]", body)))
         yield spelled[:400] + (stop or ".")

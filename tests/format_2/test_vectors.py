@@ -73,7 +73,7 @@ def test_the_pages_give_the_check_words_and_open_a_backup():
 
 
 def test_the_pages_give_the_sentences_of_any_text():
-    pieces = [*"aZ9'’,;:.!?-\"( \n…。؟ßﬁé\u0301\u200b\xa0中Я🙂🫠²Ⅷ\u1e9e_", "word ", "long " * 50]
+    pieces = [*"aZ9'’,;:.!?-\"( \n…。؟،՝՞ßﬁé\u0301\u200b\xa0中Я🙂🫠²Ⅷ\u1e9e_", "word ", "long " * 50]
     for seed in range(1000):
         typed = "".join(random.Random(seed).choices(pieces, k=25))
         assert list(second_text.spellings(typed)) == [sentence.spelling for sentence in text.sentences(typed)], seed

@@ -5,7 +5,7 @@ so no later release can change a key or a word.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby, islice
 from typing import NamedTuple
 from unicodedata import ucd_3_2_0
@@ -17,11 +17,17 @@ PAUSES = ",;:"
 LONGEST_SENTENCE = 400  # characters of its spelling; a longer one is cut there, and carries nothing
 
 # How other scripts end a sentence: Armenian, Arabic, Devanagari, Myanmar, Ethiopic, Khmer and Chinese.
-_OTHER_STOPS = dict.fromkeys("։۔।॥။።។。", ".") | dict.fromkeys("؟፧", "?")
+OTHER_STOPS = dict.fromkeys("։۔।॥။።។。", ".") | dict.fromkeys("؟፧", "?")
+OTHER_MARKS = OTHER_STOPS | dict.fromkeys("،፣", ",") | dict.fromkeys("؛՝፤", ";")
+# Armenian writes its question and exclamation marks inside a word, and Hebrew its signs of abbreviation.
+_INSIDE_WORDS = "՚՛՜՞՟׳״"
 # These patterns are for `simplified` text, in which everything beyond ASCII is part of a word.
 _LETTER = "[0-9A-Za-z\x80-\U0010ffff]"
 WORD = re.compile(f"{_LETTER}++(?:'{_LETTER}++)*+")
 _TOKEN = re.compile(f"{WORD.pattern}|[{PAUSES}]")
+# A model's word list may also hold words with hyphens, and its diagram quotes, though no cover does.
+LISTED_WORD = re.compile(f"{_LETTER}++(?:['-]{_LETTER}++)*+")
+_LISTED_PIECE = re.compile(f'{LISTED_WORD.pattern}|[{STOPS}{PAUSES}"]')
 _STOP = re.compile(f"[{STOPS}]")
 
 
@@ -49,7 +55,23 @@ def simplified(tidied: str) -> str:
     if tidied.isascii():
         return tidied
     signs = (sign for sign in set(tidied) if not sign.isascii() and ucd_3_2_0.category(sign)[0] not in "LMN")
-    return tidied.translate({ord(sign): _OTHER_STOPS.get(sign, "*") for sign in signs})
+    return tidied.translate({ord(sign): OTHER_MARKS.get(sign, "*") for sign in signs if sign not in _INSIDE_WORDS})
+
+
+def fold(tidied: str) -> str:
+    """One spelling for every letter case. "I" is the capital of "i" or of "ı", so Turkish's two letters become one."""
+    folded = tidied.casefold()
+    return folded if folded.isascii() else folded.replace("ı", "i").replace("i\u0307", "i")
+
+
+def folding_for(words: Iterable[str]) -> Callable[[str], str]:
+    """A model whose own words hold "ı" tells it from "i", and so cannot read Turkish in capitals."""
+    return str.casefold if "ı" in "".join(words) else fold
+
+
+def words_and_marks(text: str) -> list[str]:
+    """As a model's lists have them, but for letter case."""
+    return _LISTED_PIECE.findall(simplified(tidy(text)))
 
 
 def sentence_at(simple: str, start: int, end: int) -> Sentence | None:
@@ -74,7 +96,7 @@ def sentences(text: str) -> Iterator[Sentence]:
 
 
 def folded_words(spelling: str) -> list[str]:
-    """A sentence's words without their capitals and marks, as a model's word list has them."""
+    """A sentence's words without their capitals and marks, as `Model.knows` takes them."""
     return [word.rstrip(PAUSES) for word in spelling[:-1].casefold().split(" ")]
 
 

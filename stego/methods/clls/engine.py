@@ -1,7 +1,7 @@
 """Writing and reading CLLS sentences, a character at a time. The sentences of one call grow together."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from functools import cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -63,9 +63,15 @@ class Runner:
 
 class CllsEngine(Engine):
     def __init__(
-        self, runner: Runner, alphabet: grammar.Alphabet, words: Set[str], moves: np.ndarray, telltales: Telltales
+        self,
+        runner: Runner,
+        alphabet: grammar.Alphabet,
+        words: Set[str],
+        moves: np.ndarray,
+        telltales: Telltales,
+        fold: Callable[[str], str],
     ) -> None:
-        self._words = words
+        self._words, self._fold = words, fold
         self._runner, self._alphabet, self._moves, self._telltales = runner, alphabet, moves, telltales
         blank = lstm.blank_state(runner.net, 1)
         self.fresh = Memory(blank.hidden[0], blank.cells[0], "\n")
@@ -81,7 +87,7 @@ class CllsEngine(Engine):
         return written
 
     def read(self, context: Memory, spelling: str, codings: Sequence[Coding]) -> Scored:
-        symbols = self._alphabet.encode(spelling.casefold())
+        symbols = self._alphabet.encode(self._fold(spelling))
         state = self._state([context])
         inputs = self._inputs(context.pending + spelling[:-1])
         logits = self._runner.read(state, inputs)[len(context.pending) - 1 :]
@@ -94,7 +100,7 @@ class CllsEngine(Engine):
 
     def gains(self, context: Memory, spelling: str, others: Sequence[str]) -> tuple[list[float], int]:
         """Only the changed words and the few characters after them are read again."""
-        text = spelling.casefold()
+        text = self._fold(spelling)
         state, before = self._state([context]), []  # the LSTM's state just before each character is predicted
         self._runner.read(state, self._inputs(context.pending[:-1]))
         for character in context.pending[-1] + text:
@@ -113,7 +119,7 @@ class CllsEngine(Engine):
             return _free_bits(self._runner.read(state, symbols[:-1]), symbols[1:]) + MISFIT_BITS * strangers
 
         unknown, gains = self._unknown_words(text), []
-        for other in map(str.casefold, others):
+        for other in map(self._fold, others):
             start = len(commonprefix([text, other]))
             kept = max(0, len(commonprefix([text[start:][::-1], other[start:][::-1]])) - AFTERMATH)
             if self._unknown_words(other) > max(0, unknown - 1):
@@ -129,7 +135,7 @@ class CllsEngine(Engine):
 
     def _inputs(self, given: str) -> np.ndarray:
         """The LSTM does not see characters that are outside its alphabet."""
-        symbols = self._alphabet.encode(given.casefold())
+        symbols = self._alphabet.encode(self._fold(given))
         return symbols[symbols != grammar.NONE]
 
     def _state(self, contexts: Sequence[Memory]) -> lstm.State:

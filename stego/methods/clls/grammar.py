@@ -3,12 +3,12 @@
 A finite automaton over a trie of the words. Its state is twice the node, plus one inside a quotation.
 """
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
 from stego.backends.ops import kernel
+from stego.formats.v2.text import is_word
 from stego.methods.clls.lstm import MOST_SYMBOLS
 from stego.store.file import ModelFile, invalid
 
@@ -34,7 +34,7 @@ class Alphabet:
         characters = file.setting("alphabet", str)
         letters = characters.removeprefix(MARKS)
         is_a_set = len(MARKS) + len(letters) == len(set(characters)) <= MOST_SYMBOLS
-        if not (is_a_set and re.fullmatch(r"(?:[^\W_]|['-])+", letters)):
+        if not (is_a_set and letters and all(map(_is_letter, letters))):
             raise invalid("alphabet")
         return cls(characters)
 
@@ -48,6 +48,11 @@ class Alphabet:
 
     def decode(self, symbols: np.ndarray) -> str:
         return self._points[symbols].tobytes().decode("utf-32-le")
+
+
+def _is_letter(character: str) -> bool:
+    """Vowel signs and other combining marks count too."""
+    return character.isalnum() or character in "'-" or is_word(character)
 
 
 def build(alphabet: Alphabet, words: Sequence[str]) -> np.ndarray:

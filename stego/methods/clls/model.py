@@ -6,13 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from stego.backends import devices
-from stego.formats.v1 import text as words_of
 from stego.formats.v2 import text
 from stego.methods.base import Model
-from stego.methods.capitals import Capitals
 from stego.methods.clls import grammar, lstm
 from stego.methods.clls.engine import CllsEngine, Runner
 from stego.methods.clls.telltales import Telltales
+from stego.methods.orthography import Orthography
 from stego.store.file import ModelFile, invalid
 
 MOST_WORD_BYTES = 600_000
@@ -33,7 +32,8 @@ class CllsModel(Model):
         if len(file.tensors["words"]) > MOST_WORD_BYTES or not is_spellable:
             raise invalid("list 'words'")
         self.telltales = Telltales(file)
-        self._capitals = Capitals(file.lines("capitals"))
+        self._fold = text.folding_for(self.words)
+        self._orthography = Orthography(file, self._fold)
         self._known = frozenset(self.words)
         self._runners: dict[str, Runner] = {}
         units = file.setting("units", int)
@@ -42,7 +42,7 @@ class CllsModel(Model):
     @cached_property
     def moves(self) -> np.ndarray:
         """Format 2's grammar. It has no quotes, hyphens or abbreviations, so every stop ends a sentence."""
-        plain = [word for word in self.words if text.is_word(word) and word == word.casefold()]
+        plain = [word for word in self.words if text.is_word(word) and word == self._fold(word)]
         if not plain:
             raise invalid("list 'words'")
         moves = grammar.build(self.alphabet, plain)
@@ -52,7 +52,7 @@ class CllsModel(Model):
     def engine(self, device: str) -> CllsEngine:
         if device not in self._runners:
             self._runners[device] = self._runner(device)
-        return CllsEngine(self._runners[device], self.alphabet, self._known, self.moves, self.telltales)
+        return CllsEngine(self._runners[device], self.alphabet, self._known, self.moves, self.telltales, self._fold)
 
     def _runner(self, device: str) -> Runner:
         if device == devices.CPU:
@@ -62,10 +62,10 @@ class CllsModel(Model):
         return TorchRunner(self.net, device)
 
     def knows(self, folded_word: str) -> bool:
-        return folded_word in self._known
+        return self._fold(folded_word) in self._known
 
     def display(self, spelling: str, continues: bool = False) -> str:
-        return self._capitals.restore(words_of.words(words_of.tokens(spelling)), continues)
+        return self._orthography.display(spelling, continues)
 
 
 load = CllsModel

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stego.formats.v1.text import fold, tokens
+from stego.formats.v1.text import tokens
+from stego.formats.v2.text import fold
 from stego.store.file import ModelFile, from_lines
 
 UNIT = 64  # of a weight, which is the logarithm of a ratio of frequencies

@@ -66,7 +66,7 @@ class StbsEngine(Engine):
         return spell(self._wording.words[symbol] for symbol in self._chain.diagram.symbols[path].tolist())
 
     def _symbols(self, spelling: str) -> np.ndarray:
-        spaced = spelling.casefold()
+        spaced = self._wording.fold(spelling)
         for mark in PAUSES + STOPS:
             spaced = spaced.replace(mark, f" {mark}")
         return self._wording.symbols(spaced.split())

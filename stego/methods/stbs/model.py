@@ -2,11 +2,11 @@
 
 from stego.errors import InputError
 from stego.methods.base import Model, unfinished
-from stego.methods.capitals import Capitals
+from stego.methods.orthography import Orthography
 from stego.methods.stbs.coding import Coders
 from stego.methods.stbs.engine import StbsEngine
 from stego.methods.stbs.markov import NONE, Chain
-from stego.methods.stbs.wording import Wording, split
+from stego.methods.stbs.wording import Wording
 from stego.store.file import ModelFile, invalid
 
 
@@ -22,16 +22,16 @@ class StbsModel(Model):
         if not self.starts or not all(start in self.wording.ids for start in self.starts):
             raise invalid("list 'starts'")
         self.coders = Coders(self.chain)
-        self._capitals = Capitals(file.lines("capitals"))
+        self._orthography = Orthography(file, self.wording.fold)
 
     def engine(self, device: str) -> StbsEngine:
         return StbsEngine(self.chain, self.wording, self.coders, self.starts, self.rate)
 
     def knows(self, folded_word: str) -> bool:
-        return folded_word in self.wording.ids
+        return self.wording.fold(folded_word) in self.wording.ids
 
     def display(self, spelling: str, continues: bool = False) -> str:
-        return self._capitals.restore(split(spelling), continues)
+        return self._orthography.display(spelling, continues)
 
     def check_start(self, start: str) -> None:
         super().check_start(start)

@@ -3,9 +3,11 @@ from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from stego import limits
+from stegoweb.catalog import services
 from stegoweb.catalog.models import Chunk, LanguageModel, StoredFile
 from stegoweb.jobs.models import Job
 from stegoweb.jobs.signals import tidying
+from tests.library.chats import whatsapp_android
 from tests.site.panel.corpora import prose
 
 
@@ -27,6 +29,24 @@ def test_training_adds_a_model_and_drops_the_corpus(admin, finish):
     assert set(entry.about) >= {"corpus", "held_out_bits", "detection"}
     assert entry.pools.get().starts.exists()
     assert list(StoredFile.objects.all()) == [entry.file]
+
+
+def test_a_chat_offers_its_speakers_and_trains_on_one(admin, finish):
+    talk = [each for message in prose().split("\n\n") for each in (("<b>Ana</b>", message), ("Ben", "Zebras hum."))]
+
+    def export():
+        return SimpleUploadedFile("WhatsApp Chat with Ben.txt", whatsapp_android(talk).encode())
+
+    asked = order(admin, export()).text
+    assert "&lt;b&gt;Ana&lt;/b&gt; (400 messages)</option>" in asked and 'value="My Village"' in asked
+    assert "Nobody in the chat" in order(admin, export(), speaker="Eve").text
+    assert "no chat" in order(admin, SimpleUploadedFile("a.txt", prose().encode()), speaker="Ben").text
+    assert not Job.objects.exists()
+    order(admin, export(), speaker="<b>Ana</b>")
+    assert finish(Job.objects.get()).state == "succeeded"
+    entry = LanguageModel.objects.get(name="my-village")
+    model = services.load(entry)
+    assert model.knows("baker") and not model.knows("zebras") and "Ben" not in str(entry.about)
 
 
 def test_training_on_an_installed_nltk_corpus(admin, finish, tmp_path, monkeypatch):

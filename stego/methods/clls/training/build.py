@@ -8,13 +8,14 @@ import torch
 
 from stego.backends import devices
 from stego.corpus import passages
-from stego.corpus.prose import plain_words
+from stego.corpus.prose import is_english, plain_words
 from stego.corpus.reading import Corpus, Paragraph
 from stego.errors import CorpusError
 from stego.formats import coder
-from stego.formats.v1.text import PAUSES, fold, spell
+from stego.formats.v1.text import PAUSES, spell
 from stego.formats.v2.bits import STREAM_BYTES
-from stego.methods import capitals
+from stego.formats.v2.text import fold, tidy
+from stego.methods import capitals, orthography
 from stego.methods.base import Coding, Lane
 from stego.methods.clls import lstm, telltales
 from stego.methods.clls.grammar import Alphabet
@@ -84,7 +85,8 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
             "the very least, and a million or more for good covers.",
             field="corpus",
         )
-    words = lexicon.words(report.over("Counting words", learned), characters)
+    english = is_english(learned)
+    words = lexicon.words(report.over("Counting words", learned), characters, english)
     if len(unseen) < 2:
         raise CorpusError("The corpus has too few paragraphs to hold one out. Give it more prose.", field="corpus")
     known = {word.rstrip(".") for word in words}
@@ -93,7 +95,10 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
     starts = [start for start in openings if listed.issuperset(word.rstrip(PAUSES) for word in fold(start).split())]
     if not starts:
         raise CorpusError("The corpus has no sentence of four words or more to start a cover with.", field="corpus")
-    forms = [form for form in capitals.learn(report.over("Learning capitals", learned)) if fold(form) in known]
+    capitalised = capitals.learn(report.over("Learning capitals", learned))
+    forms = [
+        form for form in orthography.spellings(learned, corpus.documents, capitalised) if fold(tidy(form)) in known
+    ]
     return Material(
         text,
         network.held_out_windows(unseen[:MOST_HELD_OUT]),
@@ -103,6 +108,7 @@ def prepare(corpus: Corpus, name: str, report: Reporter) -> Material:
             "name": name,
             "alphabet": characters,
             "about": {"corpus": corpus.name, "credit": corpus.credit, "characters": len(text)},
+            **orthography.settings(corpus.paragraphs, english),
         },
         {
             "words": from_lines(words),

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from stego.errors import CorpusError
-from stego.formats.v1.text import JOINERS, canonical, fold
+from stego.formats.v1.text import JOINERS
+from stego.formats.v2.text import fold, is_word, words_and_marks
 from stego.methods.clls.grammar import MARKS
 from stego.methods.clls.lstm import MOST_SYMBOLS
 from stego.methods.clls.model import MOST_WORD_BYTES
@@ -23,7 +24,7 @@ Paragraphs = Iterable[Sequence[str]]  # words and marks
 def alphabet(paragraphs: Paragraphs) -> str:
     counts = Counter(fold("".join(itertools.chain.from_iterable(paragraphs))))
     letters = [
-        letter for letter, count in counts.items() if letter.isalpha() and count >= RAREST_LETTER * counts.total()
+        letter for letter, count in counts.items() if is_word(letter) and count >= RAREST_LETTER * counts.total()
     ]
     characters = MARKS + JOINERS + "".join(sorted(letters))
     if len(characters) > MOST_SYMBOLS:
@@ -32,7 +33,7 @@ def alphabet(paragraphs: Paragraphs) -> str:
     return characters
 
 
-def words(paragraphs: Paragraphs, characters: str) -> list[str]:
+def words(paragraphs: Paragraphs, characters: str, is_english: bool) -> list[str]:
     """Sorted and folded. A word that nearly always has a full stop, such as "mr", keeps it, and so ends no sentence."""
     counts: Counter[str] = Counter()
     stopped: Counter[str] = Counter()
@@ -45,10 +46,12 @@ def words(paragraphs: Paragraphs, characters: str) -> list[str]:
     letters = set(characters)
     everything, usable = counts.total(), []
     for word, count in counts.most_common():
-        abbreviation = count >= 5 and len(word) <= 4 and stopped[word] > 0.6 * count
+        # Elsewhere many a short verb or particle ends most of its sentences.
+        is_short_form = is_english or (word.isascii() and not set(word) & set("aeiouy"))
+        abbreviation = is_short_form and count >= 5 and len(word) <= 4 and stopped[word] > 0.6 * count
         rarest = RAREST_SHORT_WORD.get(2 if abbreviation else len(word), 0) * everything
-        spellable = len(word) <= LONGEST_WORD and letters.issuperset(word) and canonical(word) == word
-        if count >= max(fewest, rarest) and spellable and not is_indecent(word):
+        spellable = len(word) <= LONGEST_WORD and letters.issuperset(word) and words_and_marks(word) == [word]
+        if count >= max(fewest, rarest) and spellable and not is_indecent(word, is_english):
             usable.append(word + "." * abbreviation)
     if len(usable) < FEWEST_WORDS:
         raise CorpusError(f"The corpus has only {len(usable)} different words. Give it more prose.", field="corpus")

@@ -7,10 +7,12 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from stego.corpus.prose import plain_words
+from stego.corpus.prose import is_english, plain_words
 from stego.corpus.reading import Corpus, Paragraph
 from stego.errors import CorpusError
-from stego.formats.v1.text import TERMINATORS, fold
+from stego.formats.v1.text import TERMINATORS
+from stego.formats.v2.text import fold, tidy
+from stego.methods import orthography
 from stego.methods.decency import is_indecent
 from stego.methods.stbs.markov import LONGEST_SEQUENCE, MOST_SYMBOLS, NONE, REST, Chain
 from stego.methods.stbs.training import counting as markov_counting
@@ -39,9 +41,10 @@ def build(corpus: Corpus, name: str, report: Reporter, **_network_options: objec
     learning, held_out = corpus.split()
     written = _plain(learning, report)
     stream = _folded(written)
-    abbreviations = _abbreviations(stream)
+    english = is_english(written)
+    abbreviations = _abbreviations(stream, english)
     report("Counting transitions")
-    words, sentences = _usable(list(_sentences(stream, abbreviations)))
+    words, sentences = _usable(list(_sentences(stream, abbreviations)), english)
     if len(sentences) < FEWEST_SENTENCES:
         raise _too_small(f"It has {len(sentences)} different sentences that a cover could use")
     ids = {word: symbol for symbol, word in enumerate(words)}
@@ -50,19 +53,21 @@ def build(corpus: Corpus, name: str, report: Reporter, **_network_options: objec
     if rate < FEWEST_BITS_PER_CHARACTER:
         raise _too_small("Its sentences leave almost no choice of words")
     report("Learning capitals")
-    forms = [form for form in markov_names.capitals(written) if fold(form) in ids]
+    spellings = orthography.spellings(written, corpus.documents, markov_names.capitals(written))
+    forms = [form for form in spellings if fold(tidy(form)) in ids]
     openers = Counter(sentence[0][0] for sentence in sentences if is_word(sentence[0][0]))
     if not openers:
         raise _too_small("All its sentences are quotations")
     tests = list(_sentences(_folded(_plain(held_out, Reporter())), abbreviations))
     about = {"corpus": corpus.name, "credit": corpus.credit, "held_out_bits": _held_out_bits(markov, ids, tests)}
     settings = {"method": "stbs", "name": name, "characters_per_byte": round(8 / rate, 1), "about": about}
+    settings |= orthography.settings(corpus.paragraphs, english)
     lists = {"words": words, "capitals": forms, "starts": [word for word, _ in openers.most_common(STARTS)]}
     return ModelFile(settings, markov.diagram._asdict() | {key: from_lines(lines) for key, lines in lists.items()})
 
 
 def _too_small(reason: str) -> CorpusError:
-    advice = "Give more prose, with spaces between words and sentences that end in . ! or ?"
+    advice = "Give more prose, with spaces between words and sentences that end in a stop."
     return CorpusError(f"This corpus is too small to carry bits. {reason}. {advice}", field="corpus")
 
 
@@ -78,13 +83,14 @@ def _folded(written: list[list[str]]) -> list[str]:
     return fold(" ".join(chain.from_iterable(written))).split()
 
 
-def _abbreviations(stream: list[str]) -> set[str]:
-    """Short words with no vowel past their first letter, that nearly always have a full stop: "mr", "etc"."""
+def _abbreviations(stream: list[str], english: bool) -> set[str]:
+    """Short words with no vowel, that nearly always have a full stop: "mr", "sr". In English "etc" counts too."""
     seen, stopped = Counter(stream), Counter(word for word, following in pairwise(stream) if following == ".")
     return {
         word
         for word, count in stopped.items()
-        if len(word) <= 4 and count >= max(5, 0.8 * seen[word]) and not set(word[1:]) & set("aeiouy") and is_word(word)
+        if len(word) <= 4 and count >= max(5, 0.8 * seen[word])
+        if word.isascii() and is_word(word) and not set(word[1:] if english else word) & set("aeiouy")
     }
 
 
@@ -94,7 +100,9 @@ def _sentences(stream: list[str], abbreviations: set[str]) -> Iterator[Sentence]
     quoted, last = 0, ("", 0)
     for word in stream:
         quoted ^= word == '"'
-        shortened = word == "." and (last[0] in abbreviations or (len(last[0]) == 1 and last[0].isalpha()))
+        shortened = word == "." and (
+            last[0] in abbreviations or (len(last[0]) == 1 and last[0].isascii() and last[0].isalpha())
+        )
         ends = not quoted and (last == (".", QUOTED) if word == '"' else word in TERMINATORS and not shortened)
         last = (word, quoted * QUOTED + shortened * SHORTENED)
         sentence.append(last)
@@ -103,14 +111,14 @@ def _sentences(stream: list[str], abbreviations: set[str]) -> Iterator[Sentence]
             sentence = []
 
 
-def _usable(sentences: list[Sentence]) -> tuple[list[str], list[Sentence]]:
+def _usable(sentences: list[Sentence], english: bool) -> tuple[list[str], list[Sentence]]:
     """The vocabulary, and each sentence that a cover may draw on. A repeat would be copied whole, so it counts once."""
     seen = Counter(word for sentence in sentences for word, _ in sentence)
     # Folding takes a few letters apart, and a word must come back from a paste as itself.
     clean = [word for word, _ in seen.most_common() if is_symbol(word) and split(word) == [word]]
     rarest = RAREST_LETTER * seen.total()
     strays = {word for word in clean if len(word) == 1 and word.isalpha() and seen[word] < rarest}
-    allowed = set([word for word in clean if word not in strays and not is_indecent(word)][:MOST_SYMBOLS])
+    allowed = set([word for word in clean if word not in strays and not is_indecent(word, english)][:MOST_SYMBOLS])
     kept = [
         list(sentence)
         for sentence in dict.fromkeys(map(tuple, sentences))

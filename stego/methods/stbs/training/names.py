@@ -7,7 +7,7 @@ keeps in the corpus at hand ("director ...", "... 's", seldom "a ..."), and so f
 from collections import Counter, defaultdict
 from itertools import chain
 
-from stego.formats.v1.text import fold
+from stego.formats.v2.text import fold
 from stego.methods import capitals as shown
 from stego.store import registry
 
@@ -20,7 +20,7 @@ SURE_OF_NAME, SURE_OF_STRANGER, SURE_OF_PLAIN = 0.33, 0.42, 0.72
 
 
 def capitals(paragraphs: list[list[str]]) -> list[str]:
-    """Forms for `Capitals`."""
+    """The usual forms of the words that have any."""
     stream = list(chain.from_iterable(paragraphs))
     if sum(not word.islower() and word[0].isalpha() for word in stream) >= CASED_SHARE * len(stream):
         return shown.learn(paragraphs)
