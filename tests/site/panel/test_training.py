@@ -32,17 +32,17 @@ def test_training_adds_a_model_and_drops_the_corpus(admin, finish):
 
 
 def test_a_chat_offers_its_speakers_and_trains_on_one(admin, finish):
-    talk = [each for message in prose().split("\n\n") for each in (("<b>Ana</b>", message), ("Ben", "Zebras hum."))]
+    talk = [each for message in prose().split("\n\n") for each in (("Ana & Jo", message), ("Ben", "Zebras hum."))]
 
     def export():
         return SimpleUploadedFile("WhatsApp Chat with Ben.txt", whatsapp_android(talk).encode())
 
     asked = order(admin, export()).text
-    assert "&lt;b&gt;Ana&lt;/b&gt; (400 messages)</option>" in asked and 'value="My Village"' in asked
+    assert "Ana &amp; Jo (400 messages)</option>" in asked and 'value="My Village"' in asked
     assert "Nobody in the chat" in order(admin, export(), speaker="Eve").text
     assert "no chat" in order(admin, SimpleUploadedFile("a.txt", prose().encode()), speaker="Ben").text
     assert not Job.objects.exists()
-    order(admin, export(), speaker="<b>Ana</b>")
+    order(admin, export(), speaker="Ana & Jo")
     assert finish(Job.objects.get()).state == "succeeded"
     entry = LanguageModel.objects.get(name="my-village")
     model = services.load(entry)
