@@ -42,7 +42,9 @@ def random_file(
     """`like` names the pretrained model whose format and settings the file takes."""
     config, source = Config(layers, heads, groups, head_dim, inner, size, heads * head_dim), SOURCES[like]
     chance, width, kv_dim = np.random.default_rng(0), config.dim, config.kv_dim
-    tensors = vocabulary.tensors(*made_up_vocabulary(size)) | tables.tables(head_dim, 100_000)
+    tensors = vocabulary.tensors(*made_up_vocabulary(size)) | tables.tables(
+        head_dim, {"rope_type": "default", "rope_theta": 100_000}
+    )
     tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), size), source)
 
     def matrix(name: str, outputs: int, inputs: int, spread: float = 1.5) -> None:

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from stego.readiness import best_device, warm
     from stego.revealing import reveal, reveal_all, reveal_details
     from stego.rewriting import alternatives, rewrite
+    from stego.store.converting import check_convert, convert_model
     from stego.store.registry import ModelInfo, install_model, list_models, load_model
 
 # These bring in numpy or numba, which `stego --help` and a web process should not wait for.
@@ -41,6 +42,7 @@ _ON_DEMAND = {
     "keys": ["Contact", "Identity"],
     "methods.base": ["Model"],
     "readiness": ["best_device", "warm"],
+    "store.converting": ["check_convert", "convert_model"],
     "store.registry": ["ModelInfo", "install_model", "list_models", "load_model"],
     "revealing": ["reveal", "reveal_all", "reveal_details"],
     "rewriting": ["alternatives", "rewrite"],
@@ -50,8 +52,9 @@ __all__ = [
     "Callback", "Candidate", "Contact", "CorpusError", "DeviceError", "Hidden", "Identity", "InputError",
     "LimitError", "MethodInfo", "Model", "ModelError", "ModelInfo", "ModelMissingError", "NamedFile",
     "NotACoverError", "Progress", "RevealError", "Revealed", "Secrets", "SerialNeededError", "SeveralSecretsError",
-    "StegoError", "alternatives", "best_device", "canonical", "check_find", "check_hide", "check_reveal",
-    "check_write", "decode_text", "expected_method", "hide", "install_model", "limits", "list_methods",
+    "StegoError", "alternatives", "best_device", "canonical", "check_convert", "check_find", "check_hide",
+    "check_reveal", "check_write", "convert_model", "decode_text", "expected_method", "hide", "install_model",
+    "limits", "list_methods",
     "list_models", "load_model", "pools", "reveal", "reveal_all", "reveal_details", "rewrite", "tidy", "warm",
 ]  # fmt: skip
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import stego
 from stego import limits, training
-from stego.cli import terminal
+from stego.cli import converting, terminal
 
 LARGEST_RESULT = 8 * limits.COVER_BYTES  # a hide's JSON holds its text three times, with escapes
 
@@ -89,11 +89,14 @@ def train(call: Namespace) -> None:
 
 def models(call: Namespace) -> None:
     if (call.action == "list") != (call.model is None):
-        call.fail("'show' and 'install' take a model, and 'list' takes none")
+        call.fail("'show', 'install' and 'convert' take a model, and 'list' takes none")
+    converting.check_options(call)
     if call.action == "show":
         _describe(stego.load_model(call.model), call.json)
     elif call.action == "install":
         _describe(stego.install_model(call.model, call.folder, terminal.progress(call.quiet)), call.json)
+    elif call.action == "convert":
+        _describe(converting.convert(call), call.json)
     elif call.json:
         terminal.write(_json([dataclasses.asdict(info) for info in stego.list_models()]))
     else:

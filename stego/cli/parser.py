@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from stego.cli import commands
+from stego.cli import commands, converting
 from stego.methods import METHODS
 from stego.training import PRESETS
 
@@ -19,7 +19,7 @@ def parser() -> ArgumentParser:
     _reveal(_command(group, "reveal", "get every secret out of a text", commands.reveal, PASSPHRASE))
     _contacts(_command(group, "contacts", "keep your identity and other people's cards", commands.contacts))
     _train(_command(group, "train", "make a model from a corpus", commands.train))
-    _models(_command(group, "models", "list the models, or install a pretrained one", commands.models))
+    _models(_command(group, "models", "list the models, or install or convert a pretrained one", commands.models))
     return top
 
 
@@ -123,6 +123,7 @@ def _train(command: ArgumentParser) -> None:
 
 
 def _models(command: ArgumentParser) -> None:
-    command.add_argument("action", nargs="?", choices=("list", "show", "install"), default="list")
+    command.add_argument("action", nargs="?", choices=("list", "show", "install", "convert"), default="list")
     command.add_argument("model", nargs="?", help="a name, or for 'show' a model file too")
     command.add_argument("--folder", type=Path, help="install from the files in this folder, without a download")
+    converting.add_options(command)

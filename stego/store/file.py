@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import os
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -57,8 +58,10 @@ class ModelFile:
     @classmethod
     def read(cls, path: Path) -> "ModelFile":
         try:
-            if path.stat().st_size > limits.MODEL_BYTES:
-                raise LimitError(f"A model file may have {limits.MODEL_BYTES // 10**6} MB at most.", field="model")
+            if path.stat().st_size > limits.LOCAL_MODEL_BYTES:
+                raise LimitError(
+                    f"A model file may have {limits.LOCAL_MODEL_BYTES // 10**9} GB at most.", field="model"
+                )
             with safetensors.safe_open(path, "np") as source:  # which checks the layout
                 metadata = source.metadata()
             settings = json.loads(metadata["stego"])
@@ -135,6 +138,16 @@ class ModelFile:
             return self.tensor(name, np.uint8, (None,)).tobytes().decode().split("\n")[:-1]
         except UnicodeDecodeError:
             raise invalid(f"list '{name}'") from None
+
+
+def check_unused(path: Path) -> None:
+    """A model may never be made again, and its covers open with no other. So no file is ever replaced."""
+    if path.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ModelError(f"Cannot write {path}. Name a file in a folder that exists.", field="output")
+    if path.exists() and (not path.is_file() or path.stat().st_size):
+        raise ModelError(
+            f"{path} already exists. Name a new file: covers that a model wrote open with no other.", field="output"
+        )
 
 
 def read_pinned(path: Path, model_id: str) -> ModelFile | None:

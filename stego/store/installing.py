@@ -1,7 +1,7 @@
 """From a download or a folder to one model file, which appears whole and checked or not at all."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -14,6 +14,7 @@ from stego.methods.llm.conversion import config, recipe, tables, vocabulary, wei
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.progress import Progress, Reporter
 from stego.store.file import ModelFile, read_pinned
+from stego.store.home import home
 from stego.store.pretrained import FILES, Source
 
 WAIT_SECONDS = 0.2
@@ -25,11 +26,16 @@ class _Cancelled(BaseException):
 
 
 def install_source(name: str, source: Source, folder: Path | None, target: Path, report: Reporter) -> None:
+    explaining(f"install {name}", partial(_install, name, source, folder, target), report)
+
+
+def explaining(task: str, work: Callable[[Reporter], None], report: Reporter) -> None:
+    """Do the work. A fault of the disk becomes a refusal, and a callback's exception comes out as it is."""
     try:
-        return _install(name, source, folder, target, Reporter(partial(_forward, report)))
+        return work(Reporter(partial(_forward, report)))
     except OSError as error:
-        advice = f"STEGO_HOME says where models are kept, now in {target.parent}."
-        raise ModelError(f"Cannot install {name}: {error}. {advice}", field="model") from None
+        advice = f"STEGO_HOME says where models and downloads are kept, now in {home()}."
+        raise ModelError(f"Cannot {task}: {error}. {advice}", field="model") from None
     except _Cancelled as cancelled:
         cause = cancelled.args[0]
     raise cause
@@ -37,10 +43,11 @@ def install_source(name: str, source: Source, folder: Path | None, target: Path,
 
 def convert(name: str, source: Source, folder: Path, report: Reporter) -> ModelFile:
     tokeniser_path, weights_path = (folder / file for file in FILES)
-    sizes, rope_theta = config.read(source.config)
-    tensors = vocabulary.converted(tokeniser_path) | tables.tables(sizes.head_dim, rope_theta)
+    published = config.read(source.config)
+    sizes = published.config
+    tensors = vocabulary.converted(tokeniser_path) | tables.tables(sizes.head_dim, published.rope)
     tensors |= recipe.tensors(Tokeniser(ModelFile({}, tensors), sizes.vocab_size), source)
-    for fraction, more in weights.converted(weights_path):
+    for fraction, more in weights.converted([weights_path], published):
         report(f"Converting {name}", fraction)
         tensors |= more
     return ModelFile(recipe.settings(name, source) | sizes.settings(), tensors)
@@ -49,7 +56,7 @@ def convert(name: str, source: Source, folder: Path, report: Reporter) -> ModelF
 def _install(name: str, source: Source, folder: Path | None, target: Path, report: Reporter) -> None:
     if folder and not all((folder / file).is_file() for file in FILES):
         raise ModelError(f"The folder {folder} must hold {' and '.join(FILES)} of {source.repository}.", field="model")
-    with _turn(name, target, report) as scratch:
+    with turn(name, target, report) as scratch:
         if read_pinned(target, source.model_id):  # another process did it meanwhile
             return
         if folder is None:
@@ -76,7 +83,7 @@ def _as_pinned(name: str, source: Source, folder: Path, report: Reporter) -> Mod
 
 
 @contextmanager
-def _turn(name: str, target: Path, report: Reporter) -> Iterator[Path]:
+def turn(name: str, target: Path, report: Reporter) -> Iterator[Path]:
     """Wait for any other process that installs this model, then lend an empty folder beside it."""
     lock, scratch = FileLock(target.with_suffix(".lock")), target.with_suffix(".installing")
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -10,7 +10,7 @@ from stego import arguments, extras
 from stego.corpus.passages import openings
 from stego.corpus.prose import plain_words
 from stego.corpus.reading import Corpus
-from stego.errors import InputError, ModelError
+from stego.errors import InputError
 from stego.methods import list_methods
 from stego.methods.clls.training.presets import PRESETS
 from stego.progress import Callback, Reporter
@@ -37,6 +37,7 @@ def train(
     extras.require("Training", *importlib.import_module(f"stego.methods.{method}.training").NEEDS)
     # Imported here, so that listing presets and corpora waits for neither numba nor torch.
     from stego.store import registry
+    from stego.store.file import check_unused
     from stego.training import detection
 
     path, report = Path(output), Reporter(progress)
@@ -45,25 +46,15 @@ def train(
         raise InputError(f"The presets are {', '.join(PRESETS)}.", field="preset")
     if not name.isprintable():
         raise InputError("A model's name cannot hold control characters.", field="name")
-    _check_output(path)  # now, not after an hour's training
+    check_unused(path)  # now, not after an hour's training
     arguments.optional_count(epochs, "epochs", MOST_EPOCHS)
     build = importlib.import_module(f"stego.methods.{method}.training.build").build
     file = build(corpus, name, report, preset=preset, epochs=epochs, device=device)
     model = registry.from_file(file)
     about = file.settings["about"] | {"detection": detection.of_model(model, corpus, report)}
-    _check_output(path)  # another training may have taken the name meanwhile
+    check_unused(path)  # another training may have taken the name meanwhile
     type(file)(file.settings | {"about": about}, file.tensors).write(path)
     return stego.load_model(path)
-
-
-def _check_output(path: Path) -> None:
-    """No training gives the same model again, and its covers open with no other. So no file is ever replaced."""
-    if path.is_dir() or not os.access(path.parent, os.W_OK):
-        raise ModelError(f"Cannot write {path}. Name a file in a folder that exists.", field="output")
-    if path.exists() and (not path.is_file() or path.stat().st_size):
-        raise ModelError(
-            f"{path} already exists. Name a new file: covers that a model wrote open with no other.", field="output"
-        )
 
 
 def start_strings(corpus: Corpus, model: "stego.Model", count: int) -> list[str]:

@@ -14,7 +14,7 @@ from huggingface_hub import constants
 
 import stego
 from benchmarks.llm_random import made_up_vocabulary
-from stego.methods.llm.conversion import vocabulary, weights
+from stego.methods.llm.conversion import config, vocabulary, weights
 from stego.progress import Reporter
 from stego.store import pretrained, registry
 from stego.store.file import ModelFile
@@ -32,15 +32,14 @@ def folder(tmp_path_factory):
     names = ["".join(letters[byte] for byte in piece) for piece in pieces]
     model = {"vocab": {name: n for n, name in enumerate(names)}, "merges": [[names[a], names[b]] for a, b in merges]}
     (folder / "tokenizer.json").write_text(json.dumps({"model": model}))
-    shapes = {
-        f"model.layers.0.{name}.weight": (64, 64) if "proj" in name else (64,) for name in list(weights.NAMES)[2:]
-    }
-    shapes |= {"model.embed_tokens.weight": (1024, 64), "model.norm.weight": (64,)}
-    tensors = {name: torch.randn(shape, generator=chance).bfloat16() for name, shape in shapes.items()}
-    safetensors.torch.save_file(tensors, folder / "model.safetensors")
     sizes = {"hidden_size": 64, "intermediate_size": 64, "vocab_size": 1024}
     sizes |= dict.fromkeys(["num_hidden_layers", "num_attention_heads", "num_key_value_heads"], 1)
     (folder / "config.json").write_text(json.dumps(json.loads(pretrained.SOURCES[NAME].config.read_text()) | sizes))
+    parts = weights.parts(config.read(folder / "config.json"))
+    tensors = {
+        name: torch.randn(part.shape, generator=chance).bfloat16() for name, part in parts.items() if part.is_needed
+    }
+    safetensors.torch.save_file(tensors, folder / "model.safetensors")
     return folder
 
 

@@ -87,7 +87,8 @@ def test_an_lstm_whose_sums_could_overflow_is_refused(sign):
 
 
 def test_the_large_model_fits_the_limits():
-    sizes, rope_theta = config.read(pretrained.SOURCES["smollm2-1.7b"].config)
+    published = config.read(pretrained.SOURCES["smollm2-1.7b"].config)
+    sizes, rope_theta = published.config, published.rope["rope_theta"]
     assert (sizes.dim, sizes.n_kv_heads, sizes.head_dim, rope_theta) == (2048, 32, 64, 130_000)
     converted_bytes = pretrained.SOURCES["smollm2-1.7b"].download_bytes * 0.51
     assert converted_bytes < min(stego.limits.MODEL_BYTES, registry.MEMORY_MB * 10**6)

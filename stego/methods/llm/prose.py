@@ -1,7 +1,8 @@
 """From logits to the table of tokens that may come next. These rules keep a cover plain, and are part of both formats.
 
 A cover has only words, contractions, commas and the marks that end a sentence. So it is its own canonical form, and
-tokenising it gives back the tokens that were chosen.
+tokenising it gives back the tokens that were chosen. In English a token's kind says all that matters of it. A model for
+another language has an alphabet as well, which judges each word as it grows.
 """
 
 from collections import defaultdict
@@ -12,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stego.methods.llm import transformer
+from stego.methods.llm.alphabet import Alphabet
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.store.file import ModelFile, invalid
 
@@ -26,7 +28,7 @@ LONGEST_WORD = 4  # tokens
 TAIL_MARGIN = 2 * NAT  # how near the best of all logits a word's tail must be
 REPEAT = 5  # no run of this many tokens comes twice
 RECENT = 96  # tokens within which a long word is less likely to come again
-LONG_WORD = 6  # bytes, with its space
+LONG_WORD = 6  # characters, with its space
 
 
 class TokenKind(IntEnum):
@@ -37,9 +39,11 @@ class TokenKind(IntEnum):
     CONTRACTION = 4
     COMMA = 5
     STOP = 6
+    CASELESS = 7  # a space, and the start of a word whose first letter has no case or is not yet whole
 
 
-WORDS = frozenset({TokenKind.SMALL, TokenKind.CAPITAL})
+FIRST_WORDS = frozenset({TokenKind.CAPITAL, TokenKind.CASELESS})
+WORDS = FIRST_WORDS | {TokenKind.SMALL}
 
 
 class Table(NamedTuple):
@@ -71,7 +75,8 @@ class TokenRules:
         self.stops = np.flatnonzero(self.kinds == TokenKind.STOP)
         self.unwanted = file.tensor("unwanted_pairs", np.int32, (None, 2), 0, len(self.kinds) - 1)
         self._bars: dict[frozenset[TokenKind], np.ndarray] = {}
-        if not {TokenKind.CAPITAL, TokenKind.STOP} <= set(self.kinds.tolist()):
+        self.alphabet = Alphabet("".join(file.lines("alphabet")), tokeniser) if "alphabet" in file.tensors else None
+        if not (len(self.stops) and FIRST_WORDS.intersection(self.kinds.tolist())):
             raise invalid("tensor 'kinds'")
 
     def bars(self, allowed: frozenset[TokenKind]) -> np.ndarray:
@@ -109,7 +114,9 @@ class Prose:
         """The kinds that may come next."""
         if self.at_stop:
             return self.new_word()
-        last = self._rules.tokeniser.pieces[self.tokens[-1]]
+        alphabet, last = self._rules.alphabet, self._rules.tokeniser.pieces[self.tokens[-1]]
+        if alphabet and alphabet.is_unfinished(self.tokens[-self._word_tokens :]):
+            return frozenset({TokenKind.TAIL})
         if not last[-1:].isalnum() and last[-1] < 0x80:
             return WORDS
         if self._sentence_words >= LONGEST_SENTENCE:
@@ -117,7 +124,9 @@ class Prose:
         kinds = WORDS | {TokenKind.COMMA}
         if self._sentence_words >= SHORTEST_SENTENCE:
             kinds |= {TokenKind.STOP}
-        if last.lstrip().isalpha():
+        if alphabet:
+            kinds |= {TokenKind.TAIL}
+        elif last.lstrip().isalpha():
             kinds |= (
                 {TokenKind.CONTRACTION, TokenKind.TAIL} if self._word_tokens < LONGEST_WORD else {TokenKind.CONTRACTION}
             )
@@ -125,31 +134,51 @@ class Prose:
 
     def new_word(self) -> frozenset[TokenKind]:
         """The kinds that may begin a word here."""
-        return frozenset({TokenKind.CAPITAL}) if self.at_stop else WORDS
+        return FIRST_WORDS if self.at_stop else WORDS
 
     def table(self, logits: np.ndarray, allowed: frozenset[TokenKind]) -> Table:
         """The allowed tokens that come within the margin of the best. It is never empty."""
         rules, scores = self._rules, self._scores(logits, allowed)
-        if TokenKind.TAIL in allowed:
+        if allowed == {TokenKind.TAIL}:
+            scores[self._needed_tails(scores)] += BARRED
+        elif TokenKind.TAIL in allowed:
             # Where the model wants a tail that would be tokenised otherwise, its second choice makes a non-word.
             likely = np.flatnonzero(logits >= logits.max() - TAIL_MARGIN)
             for token in likely[rules.kinds[likely] == TokenKind.TAIL].tolist():
-                scores[token] += BARRED * rules.tokeniser.joins(self.tokens[-1], token)
+                scores[token] += BARRED * self._takes(token)
         best = scores.max()
         tokens = np.flatnonzero(scores >= best - self._sampling.margin)
         gaps = (best - scores[tokens]) * self._sampling.inverse_temperature // NAT
-        return Table(tokens, (rules.exponentials[gaps] >> 15) + 1)
+        return Table(tokens, (rules.exponentials.take(gaps, mode="clip") >> 15) + 1)
+
+    def _takes(self, tail: int) -> bool:
+        """Whether the word so far may go on with this token."""
+        if self._rules.alphabet:
+            return self._rules.alphabet.fits((*self.tokens[-self._word_tokens :], tail))
+        return self._rules.tokeniser.joins(self.tokens[-1], tail)
+
+    def _needed_tails(self, scores: np.ndarray) -> list[int]:
+        """For a word that cannot end here: the best tail that it takes, however unlikely, and those near that one."""
+        tails = np.flatnonzero(self._rules.kinds == TokenKind.TAIL)
+        taken: list[int] = []
+        for tail in tails[np.argsort(-scores[tails])].tolist():
+            if taken and scores[tail] < scores[taken[0]] - self._sampling.margin:
+                break
+            if self._takes(tail):
+                taken.append(tail)
+        return taken
 
     def _scores(self, logits: np.ndarray, allowed: frozenset[TokenKind]) -> np.ndarray:
         rules, pieces = self._rules, self._rules.tokeniser.pieces
         scores = logits - rules.bars(allowed - {TokenKind.TAIL})
         scores[rules.stops] += max(0, self._sentence_words - LONG_SENTENCE) * (NAT // 4)
         scores[rules.stops] -= max(0, USUAL_SENTENCE - self._sentence_words) * self._sampling.brevity_penalty
-        recent = {token for token in self.tokens[-RECENT:] if len(pieces[token]) >= LONG_WORD}
-        scores[[token for token in recent if rules.kinds[token] == TokenKind.SMALL]] -= (
-            self._sampling.repetition_penalty
-        )
+        recent = {token for token in self.tokens[-RECENT:] if len(pieces[token].decode(errors="ignore")) >= LONG_WORD}
+        stale = [token for token in recent if rules.kinds[token] in (TokenKind.SMALL, TokenKind.CASELESS)]
+        scores[stale] -= self._sampling.repetition_penalty
         stutters = self.tokens[-2:] if self.tokens[-3:-2] == self.tokens[-1:] else self.tokens[-1:]  # "a bit a bit"
+        if rules.alphabet:  # a token may be a letter or a byte, and those do come twice
+            stutters = [token for token in stutters if rules.kinds[token] != TokenKind.TAIL]
         repeats = self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])
         unwanted = rules.unwanted[rules.unwanted[:, 0] == self.tokens[-1], 1].tolist() if self.tokens else []
         scores[stutters + repeats + unwanted] -= AVOIDED

@@ -91,17 +91,20 @@ def tensors(tokeniser: Tokeniser, source: Source) -> dict[str, np.ndarray]:
         runs = [[part] if isinstance(part, int) else tokeniser.encode(part.encode()) for part in parts]
         return np.concatenate(runs).astype(np.int32)
 
+    if source.format > 1:
+        return {"starts": from_lines([]), "unwanted_pairs": unwanted_pairs(tokeniser)}
+    return {f"prompt.{name}": encoded(parts) for name, parts in PROMPTS.items()} | {
+        "starts": from_lines(map(" ".join, _choices(STARTS))),
+        "unwanted_pairs": unwanted_pairs(tokeniser),
+        "word_counts": np.array(WORD_COUNTS, np.uint8),
+    }
+
+
+def unwanted_pairs(tokeniser: Tokeniser) -> np.ndarray:
     def token(word: str) -> int:
         return tokeniser.encode((" " * word.isalpha() + word).encode())[-1]
 
-    unwanted_pairs = np.array([list(map(token, pair)) for pair in _choices(UNWANTED_PAIRS)], np.int32)
-    if source.format > 1:
-        return {"starts": from_lines([]), "unwanted_pairs": unwanted_pairs}
-    return {f"prompt.{name}": encoded(parts) for name, parts in PROMPTS.items()} | {
-        "starts": from_lines(map(" ".join, _choices(STARTS))),
-        "unwanted_pairs": unwanted_pairs,
-        "word_counts": np.array(WORD_COUNTS, np.uint8),
-    }
+    return np.array([list(map(token, pair)) for pair in _choices(UNWANTED_PAIRS)], np.int32)
 
 
 def _choices(rows: tuple[str, ...]) -> list[tuple[str, ...]]:

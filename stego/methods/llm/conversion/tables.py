@@ -4,15 +4,17 @@ from decimal import Context, Decimal, localcontext
 
 import numpy as np
 
+from stego.methods.llm.conversion import rope
 from stego.methods.llm.transformer import EXPONENTIALS, ONE, POSITIONS, SIGMOID_RANGE, STEPS
 
 
-def tables(head_dim: int, rope_theta: float) -> dict[str, np.ndarray]:
+def tables(head_dim: int, rope_parameters: rope.Parameters) -> dict[str, np.ndarray]:
     with localcontext(Context(prec=40)):
         falling = [(Decimal(-step) / int(STEPS)).exp() for step in range(EXPONENTIALS)]
         rising = [1 / (1 + value) for value in falling[: SIGMOID_RANGE + 1]]
-        angles = [(Decimal(rope_theta).ln() * -2 * pair / head_dim).exp() for pair in range(head_dim // 2)]
+        angles = rope.frequencies(head_dim, rope_parameters)
         turns = np.array([_turns(angle) for angle in angles]).T  # [cosine or sine, positions, pairs]
+        turns *= rope.amplitude(rope_parameters)
         return {
             "exponentials": _whole(np.array(falling)),
             "sigmoid": _whole(np.array([1 - value for value in rising[:0:-1]] + rising)),

@@ -1,13 +1,14 @@
-"""SmolLM2's tokeniser as tensors, and the part that each of its tokens may play in a cover."""
+"""The named models' tokeniser as tensors, and the part that each token may play in an English cover."""
 
 import json
 import re
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from stego.methods.llm import tokeniser
 from stego.methods.llm.prose import TokenKind
+from stego.methods.llm.tokeniser import Tokeniser, as_tensors
 from stego.store.file import ModelFile
 
 # Words of a chat assistant or of a form letter, and abbreviations, whose dot would pass for the end of a sentence.
@@ -30,13 +31,21 @@ def converted(path: Path) -> dict[str, np.ndarray]:
     ids: dict[str, int] = model["vocab"]
     byte_of = spelling()
     pieces = [bytes(byte_of[letter] for letter in name) for name in sorted(ids, key=ids.__getitem__)]
-    pairs = (merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"])
-    return tensors(pieces, [(ids[left], ids[right]) for left, right in pairs])
+    return tensors(pieces, [(ids[left], ids[right]) for left, right in merge_pairs(model)])
+
+
+def merge_pairs(model: dict[str, Any]) -> list[list[str]]:
+    return [merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"]]
 
 
 def tensors(pieces: list[bytes], merges: list[tuple[int, int]]) -> dict[str, np.ndarray]:
-    made = tokeniser.as_tensors(pieces, merges)
-    encode = tokeniser.Tokeniser(ModelFile({}, made), len(pieces)).encode
+    """The merges make the last tokens of the vocabulary, in order."""
+    made = as_tensors(pieces, merges)
+    return made | {"kinds": english_kinds(Tokeniser(ModelFile({}, made), len(pieces)))}
+
+
+def english_kinds(tokeniser: Tokeniser) -> np.ndarray:
+    pieces, encode = tokeniser.pieces, tokeniser.encode
     unwanted = {f" {word}".encode() for word in UNWANTED.split()}
     kinds = np.zeros(len(pieces), np.uint8)
     for kind, pattern in _KINDS.items():
@@ -44,7 +53,7 @@ def tensors(pieces: list[bytes], merges: list[tuple[int, int]]) -> dict[str, np.
         kinds[
             [t for t, piece in enumerate(pieces) if matches(piece) and piece not in unwanted and encode(piece) == [t]]
         ] = kind
-    return made | {"kinds": kinds}
+    return kinds
 
 
 def spelling() -> dict[str, int]:
