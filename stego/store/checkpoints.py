@@ -21,8 +21,9 @@ _ADDRESS = re.compile(
 
 
 def repository_in(typed: str) -> tuple[str, str] | None:
-    """The repository and revision of "owner/name", "owner/name@revision" or the address of a model's page."""
-    found = _ADDRESS.fullmatch(typed.strip()) or _REPOSITORY.fullmatch(typed.strip())
+    """The repository and revision of "owner/name", "owner/name@revision" or a page's address, after any "hf://"."""
+    typed = typed.strip().removeprefix("hf://")
+    found = _ADDRESS.fullmatch(typed) or _REPOSITORY.fullmatch(typed)
     return (found[1], found[2] or "main") if found else None
 
 

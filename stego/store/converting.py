@@ -59,8 +59,16 @@ def convert_model(
     return registry.load_model(path)
 
 
-def check_convert(*, temperature: float | None = None, cutoff: float | None = None, prompt: str | None = None) -> None:
-    """Raise what `convert_model` would for these options, without looking at any model."""
+def check_convert(
+    *,
+    source: str | os.PathLike[str] | None = None,
+    temperature: float | None = None,
+    cutoff: float | None = None,
+    prompt: str | None = None,
+) -> None:
+    """Raise what `convert_model` would for these arguments, without reading or fetching any model."""
+    if source is not None:
+        checkpoints.folder_of(source)
     _sampling(temperature, cutoff)
     _language(prompt)
 

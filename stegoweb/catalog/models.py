@@ -30,6 +30,7 @@ class LanguageModel(models.Model):
         BUNDLED = "bundled"
         PRETRAINED = "pretrained"
         TRAINED = "trained"
+        CONVERTED = "converted"
         IMPORTED = "imported"
 
     class State(models.TextChoices):

@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 import stego
-from stegoweb.catalog import builds, files
+from stegoweb.catalog import builds, conversions, files
 from stegoweb.catalog.models import Pool, StoredFile, lock_catalog
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job, JobQuerySet, Kind
@@ -29,6 +29,8 @@ def runs() -> JobQuerySet:
 def check_not_training(name: str) -> None:
     if runs().open().filter(label=f"Train {name}").exists():
         raise stego.InputError(f"A model called “{name}” is being trained. Choose another name.", field="name")
+    if runs().open().filter(label=f"Convert {name}").exists():
+        raise stego.InputError(f"A model called “{name}” is being converted. Choose another name.", field="name")
 
 
 @transaction.atomic
@@ -39,6 +41,16 @@ def train(*, name: str, method: str, preset: str, corpus: Corpus) -> Job:
         return job
     check_not_training(name)
     return _start(builds.train, f"Train {name}", corpus, arguments, fingerprint)
+
+
+@transaction.atomic
+def convert(*, name: str, source: str, temperature: float | None, cutoff: float | None, prompt: str | None) -> Job:
+    arguments = {"name": name, "source": source, "temperature": temperature, "cutoff": cutoff, "prompt": prompt}
+    fingerprint = _fingerprint([], arguments)
+    if job := _under_way(fingerprint):
+        return job
+    check_not_training(name)
+    return _queue(conversions.convert, f"Convert {name}", arguments, fingerprint)
 
 
 @transaction.atomic
@@ -60,8 +72,13 @@ def _start(
     work: Callable[..., dict[str, Any]], label: str, corpus: Corpus, arguments: dict[str, Any], fingerprint: str
 ) -> Job:
     ids = [] if isinstance(corpus, str) else [files.store(str(upload.name), upload).pk for upload in corpus]
-    job = services.start_work(owner=Owner(), work=work, label=label, arguments={**arguments, "corpus": ids or corpus})
+    job = _queue(work, label, {**arguments, "corpus": ids or corpus}, fingerprint)
     StoredFile.objects.filter(pk__in=ids).update(job_id=job.id)
+    return job
+
+
+def _queue(work: Callable[..., dict[str, Any]], label: str, arguments: dict[str, Any], fingerprint: str) -> Job:
+    job = services.start_work(owner=Owner(), work=work, label=label, arguments=arguments)
     # The job's results take the fingerprint's place when it succeeds.
     job.figures = {"order": fingerprint}
     job.save(update_fields=["figures"])

@@ -30,12 +30,13 @@ class PanelSite(admin.AdminSite):
         return super().each_context(request) | {"tabs": tabs}
 
     def get_urls(self) -> list[URLPattern | URLResolver]:
-        from . import views
+        from . import converting, views
 
         return [
             path("", self.admin_view(views.overview), name="index"),
             path("training/", self.admin_view(views.training), name="training"),
             path("training/new/", self.admin_view(views.train), name="train"),
+            path("training/convert/", self.admin_view(converting.convert), name="convert"),
             path("training/<uuid:job_id>/", self.admin_view(views.training_run), name="training_run"),
             *super().get_urls(),
         ]
