@@ -23,7 +23,7 @@ PROMPTS = {
 LLAMA_3_ROPE = {"rope_type": "llama3", "rope_theta": 500.0, "factor": 8.0, "original_max_position_embeddings": 64}
 FAMILIES = {
     "qwen2": ("qwen2", {"tie_word_embeddings": True, "rope_parameters": {"rope_theta": 1e6, "rope_type": "default"}}),
-    "qwen3": ("qwen2", {"head_dim": 128, "rms_norm_eps": 1e-3}),
+    "qwen3": ("qwen2", {"head_dim": 128, "rms_norm_eps": 1e-2}),
     "llama": ("llama3", {"rope_parameters": LLAMA_3_ROPE | {"low_freq_factor": 1.0, "high_freq_factor": 4.0}}),
     "mistral": ("sentencepiece", {}),
 }

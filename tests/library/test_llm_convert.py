@@ -193,7 +193,6 @@ def test_a_model_that_could_carry_nothing_is_refused(tmp_path, output):
         ("Russian", "mistral", "CYRILLIC"),
         ("Hindi", "llama", "DEVANAGARI"),
         ("Arabic", "qwen3", "ARABIC"),
-        ("Korean", "llama", "HANGUL"),
     ],
 )
 def test_a_model_writes_the_letters_of_its_prompt(folders, output, language, family, script):

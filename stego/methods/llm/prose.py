@@ -95,6 +95,7 @@ class Prose:
         self.at_stop = True
         self._sentence_words = 0
         self._word_tokens = 0
+        self._word_starts = [0]
         self._followers: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
         for token in tokens:
             self.add(token)
@@ -102,13 +103,19 @@ class Prose:
     def add(self, token: int) -> None:
         piece = self._rules.tokeniser.pieces[token]
         if piece.startswith(b" "):
-            self._followers[tuple(self.tokens[1 - REPEAT :])].append(token)
+            self._followers[self._lead_up()].append(token)
+            self._word_starts.append(len(self.tokens))
             self.words += 1
             self._sentence_words = 1 if self.at_stop else self._sentence_words + 1
             self._word_tokens = 0
         self._word_tokens += 1
         self.at_stop = piece.rstrip(b'")').endswith((b".", b"!", b"?"))
         self.tokens.append(token)
+
+    def _lead_up(self) -> tuple[int, ...]:
+        """What the next token would make a repeat of. With an alphabet it is counted in words: tokens may be bytes."""
+        first = self._word_starts[1 - REPEAT :][0] if self._rules.alphabet else 1 - REPEAT
+        return tuple(self.tokens[first:])
 
     def allowed(self) -> frozenset[TokenKind]:
         """The kinds that may come next."""
@@ -179,7 +186,7 @@ class Prose:
         stutters = self.tokens[-2:] if self.tokens[-3:-2] == self.tokens[-1:] else self.tokens[-1:]  # "a bit a bit"
         if rules.alphabet:  # a token may be a letter or a byte, and those do come twice
             stutters = [token for token in stutters if rules.kinds[token] != TokenKind.TAIL]
-        repeats = self._followers.get(tuple(self.tokens[1 - REPEAT :]), [])
+        repeats = self._followers.get(self._lead_up(), [])
         unwanted = rules.unwanted[rules.unwanted[:, 0] == self.tokens[-1], 1].tolist() if self.tokens else []
         scores[stutters + repeats + unwanted] -= AVOIDED
         return scores
