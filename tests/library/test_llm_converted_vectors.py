@@ -29,8 +29,8 @@ CONFIG = {
 ENGLISH, RUSSIAN = "This is what you and I said:", "Что тебе привезти? Другу:"
 # By prompt: the id, and the sentence.
 KNOWN = {
-    ENGLISH: ('50207635ff9df038858ce39e59f10470', 'A ca ew ai gq ah fi ex fi.'),
-    RUSSIAN: ('97eec0bbb27946e3ea3fe3a6130e2d62', 'Э, Я ҷ ԋ г җ.'),
+    ENGLISH: ("50207635ff9df038858ce39e59f10470", "A ca ew ai gq ah fi ex fi."),
+    RUSSIAN: ("97eec0bbb27946e3ea3fe3a6130e2d62", "Э, Я ҷ ԋ г җ."),
 }
 
 

@@ -17,7 +17,7 @@ def frequencies(head_dim: int, parameters: Parameters) -> list[Decimal]:
     if scaling is None:
         return plain
     slowing = 1 - 1 / Decimal(parameters["factor"])
-    shares = (min(max(share, 0), 1) for share in scaling(plain, parameters))
+    shares = (min(max(share, Decimal(0)), Decimal(1)) for share in scaling(plain, parameters))
     return [frequency * (1 - share * slowing) for frequency, share in zip(plain, shares, strict=True)]
 
 
