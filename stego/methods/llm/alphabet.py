@@ -26,7 +26,7 @@ def whole_characters(data: bytes) -> tuple[str, bytes]:
     return text, data[used:]
 
 
-class Alphabet:
+class ScriptAlphabet:
     def __init__(self, letters: str, tokeniser: Tokeniser) -> None:
         """`letters` includes marks, such as vowel signs, and the apostrophe if words may hold one."""
         self.letters = frozenset(letters)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stego.methods.llm import transformer
-from stego.methods.llm.alphabet import Alphabet
+from stego.methods.llm.alphabet import ScriptAlphabet
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.store.file import ModelFile, invalid
 
@@ -75,7 +75,9 @@ class TokenRules:
         self.stops = np.flatnonzero(self.kinds == TokenKind.STOP)
         self.unwanted = file.tensor("unwanted_pairs", np.int32, (None, 2), 0, len(self.kinds) - 1)
         self._bars: dict[frozenset[TokenKind], np.ndarray] = {}
-        self.alphabet = Alphabet("".join(file.lines("alphabet")), tokeniser) if "alphabet" in file.tensors else None
+        self.alphabet = (
+            ScriptAlphabet("".join(file.lines("alphabet")), tokeniser) if "alphabet" in file.tensors else None
+        )
         if not (len(self.stops) and FIRST_WORDS.intersection(self.kinds.tolist())):
             raise invalid("tensor 'kinds'")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from stego.errors import InputError, LimitError
 from stego.formats.v2 import prompts, text
-from stego.methods.llm.alphabet import APOSTROPHE, Alphabet, is_capital, whole_characters
+from stego.methods.llm.alphabet import APOSTROPHE, ScriptAlphabet, is_capital, whole_characters
 from stego.methods.llm.conversion import recipe, vocabulary
 from stego.methods.llm.prose import TokenKind
 from stego.methods.llm.tokeniser import Tokeniser
@@ -67,7 +67,7 @@ class Language:
         letters = self._letters()
         tensors = {
             "kinds": _kinds(
-                tokeniser, Alphabet(letters, tokeniser), bare_spaces >= LEAST_BARE_SPACE_SHARE * len(words)
+                tokeniser, ScriptAlphabet(letters, tokeniser), bare_spaces >= LEAST_BARE_SPACE_SHARE * len(words)
             ),
             "unwanted_pairs": np.zeros((0, 2), np.int32),
             "alphabet": from_lines([letters]),
@@ -116,7 +116,7 @@ def _own_marks(prompt: str) -> dict[str, str]:
     return {mark: sign for mark, sign in commonest.items() if sign != mark}
 
 
-def _kinds(tokeniser: Tokeniser, alphabet: Alphabet, has_bare_spaces: bool) -> np.ndarray:
+def _kinds(tokeniser: Tokeniser, alphabet: ScriptAlphabet, has_bare_spaces: bool) -> np.ndarray:
     def kind(token: int, piece: bytes) -> TokenKind:
         if piece in (b",", b".", b"!", b"?") and tokeniser.is_canonical([token]):
             return TokenKind.COMMA if piece == b"," else TokenKind.STOP
