@@ -122,7 +122,7 @@ class CorpusForm(forms.Form):
             except stego.SpeakerNeededError as error:
                 names = [(name, f"{name} ({count:,} messages)") for name, count in error.speakers.items()]
                 self.fields["speaker"].widget = forms.Select(choices=[*names[:SPEAKERS_OFFERED], ("*", "Everyone")])
-                self.fields["speaker"].help_text = ""
+                self["speaker"].help_text = ""
                 problem = "Nobody in the chat has that name." if self.cleaned_data["speaker"] else "This is a chat."
                 self.add_error("speaker", f"{problem} Choose whose messages to learn from.")
             except stego.StegoError as error:
