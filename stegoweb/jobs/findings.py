@@ -31,7 +31,9 @@ class Findings:
     @property
     def meant(self) -> Found | None:
         """The only secret, or the only one outside quoted text, as `stego.reveal` chooses."""
-        fresh = [each for each in self.found if not each.quoted] or self.found
+        fresh = [each for each in self.found if not each.quoted]
+        if not (fresh or self.unopened):  # an old secret must not pass for that of a new cover which did not open
+            fresh = self.found
         return fresh[0] if len({each.secret for each in fresh}) == 1 else None
 
     def columns(self) -> dict[str, Any]:

@@ -66,3 +66,9 @@ def test_a_reveal_joins_the_queue_of_the_method_that_it_points_to(guest):
         "gpu",
         "cpu",
     ]
+
+
+def test_an_old_quoted_secret_is_not_the_one_meant_when_the_new_cover_did_not_open():
+    old = findings.Found("Gate one.", None, "An old cover.", quoted=True, method="clls", model="everyday")
+    assert findings.Findings([old]).meant == old
+    assert findings.Findings([old], unopened={"code": "wrong_key", "message": "Check it."}).meant is None
