@@ -90,7 +90,8 @@ class Agenda:
                         queue = waiting.setdefault(item.searcher or searcher, [])
                         heapq.heappush(queue, (item.doubt, next(order), item.task))
                 elif self._has_passphrase or not item.needs_passphrase:
-                    self._salts[searcher].add(item.head)
+                    if not item.model.info.has_serial:  # a paste has few serials, and each is derived once
+                        self._salts[searcher].add(item.head)
                     if self._effort.affords(item.head):
                         yield item
             if not waiting[searcher]:

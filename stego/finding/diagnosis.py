@@ -19,7 +19,7 @@ class Rank(IntEnum):
     PLAUSIBLE = 1
     EVIDENT = 2  # sentence after sentence reads like the model's
     FAMILIAR = 3  # the text has the very shape of a cover in format 1
-    KEYED = 4  # the key knows its salt
+    KEYED = 4  # the key knows its salt, or there is no doubt without one
 
 
 class Finding(NamedTuple):
@@ -33,6 +33,11 @@ def not_a_cover() -> NotACoverError:
         "No model here wrote this text. Check that you pasted all of it, and ask the sender which model they used.",
         field="text",
     )
+
+
+def other_model() -> NotACoverError:
+    message = "This reads partly like a cover, but did not open. Ask which model the sender used, and check the key."
+    return NotACoverError(message, field="text")
 
 
 def serial_needed() -> SerialNeededError:
@@ -57,7 +62,7 @@ def cut() -> RevealError:
 
 
 def part_missing() -> RevealError:
-    message = "The key is right, but a part of the text is missing. Paste all its parts, in the order sent."
+    message = "A part of the text is missing. Paste all its parts, in the order sent. If you have, check the key."
     return RevealError(message, field="text", code="part_missing")
 
 

@@ -2,17 +2,21 @@
 the same result on every machine. Each secret that is found shows that the paste deserves as much again.
 """
 
-MOST_SECONDS = 3.6
+MOST_SECONDS = 4.6
+MOST_READINGS = 1 << 14  # each is one more chance of a forgery
+UNWRAPPING_SECONDS = 1e-6  # for each character of the paste
 
 
 class Effort:
     """For all models together."""
 
-    def __init__(self, derivation_seconds: float) -> None:
+    def __init__(self, derivation_seconds: float, characters: int) -> None:
         self._derivation_seconds = derivation_seconds
+        self._seconds = MOST_SECONDS - UNWRAPPING_SECONDS * characters
         self._heads: set[bytes] = set()
         self._budgets: list[Budget] = []
-        self.left = MOST_SECONDS
+        self._readings = 0
+        self.left = self._seconds
 
     def budget(self, size: float, seconds: float) -> "Budget":
         """For one kind of work, of which `size` units take about so long."""
@@ -21,13 +25,16 @@ class Effort:
 
     def affords(self, head: bytes) -> bool:
         """Whether a payload that begins so may be tried. A new salt costs a key derivation."""
+        self._readings += 1
+        if self._readings > MOST_READINGS:
+            return False
         if head not in self._heads and self.left > 0:
             self._heads.add(head)
             self.left -= self._derivation_seconds
         return head in self._heads
 
     def refill(self) -> None:
-        self.left = MOST_SECONDS
+        self.left, self._readings = self._seconds, 0
         for budget in self._budgets:
             budget.refill()
 

@@ -16,6 +16,7 @@ from stego.finding.v1.respelling import respellings
 from stego.finding.v1.stbs import StbsSearch
 from stego.finding.v2 import explaining
 from stego.finding.v2 import search as v2
+from stego.finding.v2.screening import FEW_PARTS_BITS
 from stego.finding.v2.tree import Tree
 from stego.formats import serials
 from stego.keys import Key
@@ -23,7 +24,9 @@ from stego.methods.base import Model
 from stego.progress import Reporter
 
 NEXT_MODEL_DOUBT = 1.75  # a model loads only when the earlier ones have no likely guess left
+SEEN_COVER_DOUBT = 3.75
 RESPELLING_DOUBT = 2.5
+NEEDLESS_SERIAL_DOUBT = 3.0  # that the receiver gave a serial for a method that has none
 FORMAT_1_SEARCHES: dict[str, type[v1.Search]] = {"clls": CllsSearch, "stbs": StbsSearch, "llm": LlmSearch}
 
 
@@ -42,6 +45,7 @@ class Finder:
 
     def claim(self, reading: Reading) -> None:
         self._paste.claim(reading.layout, reading.spans)
+        self._paste.opened_heads.add(reading.head)
         self._agenda.reward()
         self._authors.add(reading.model.id)
         self._paste.effort.refill()
@@ -76,13 +80,20 @@ class Finder:
         clues = self._given._replace(serials=self._serials if model.info.has_serial else [])
         tree = Tree(model, clues.device, self._report)
         self._searches.append(v2.Search(self._paste, tree, clues.serials))
-        yield Later(0.0, self._searches[-1].start(), self._searches[-1])
+        doubt = NEEDLESS_SERIAL_DOUBT * bool(self._given.serials and not model.info.has_serial)
+        yield Later(doubt, self._searches[-1].start(), self._searches[-1])
         if model.file.format == 1:
             old = self._old_search(model, clues, self._paste.layouts(model.knows))
             self._old_searches.append(old)
-            yield Later(0.5, old.start(), old)
-            yield Later(RESPELLING_DOUBT, self._respell(model, clues), old)
-        yield Later(NEXT_MODEL_DOUBT, self._try_next(models))
+            yield Later(doubt + 0.5, old.start(), old)
+            yield Later(doubt + RESPELLING_DOUBT, self._respell(model, clues), old)
+        yield Later(NEXT_MODEL_DOUBT, self._give_way(models))
+
+    def _give_way(self, models: Iterator[Model]) -> Task:
+        """Screening a long paste is dear, so it waits while a cover that has been seen has guesses left."""
+        is_long = self._paste.layout.chance_bits > FEW_PARTS_BITS
+        is_seen = is_long and self._searches[-1].has_clear_sighting()
+        yield Later(SEEN_COVER_DOUBT if is_seen else NEXT_MODEL_DOUBT, self._try_next(models))
 
     def _respell(self, model: Model, clues: Clues) -> Task:
         if self._paste.has_room():

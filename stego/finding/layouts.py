@@ -99,6 +99,11 @@ class Layout:
         is_full = sentence is not None and length + len(sentence.spelling) + LABEL_ROOM >= next_length
         return is_full or length >= MESSAGE_CHARACTERS
 
+    def later_by_author(self, paragraph: int) -> list[int]:
+        """Among the next few."""
+        later = range(paragraph + 1, min(len(self.paragraphs), paragraph + FEW_PARAGRAPHS))
+        return [index for index in later if self.paragraphs[index].author == self.paragraphs[paragraph].author]
+
     def paragraph_at(self, offset: int) -> int:
         return min(bisect.bisect_right(self._starts, offset), len(self.paragraphs)) - 1
 

@@ -15,7 +15,7 @@ Span = tuple[int, int]  # offsets in a layout
 
 class Paste:
     def __init__(self, raw: str, derivation_seconds: float) -> None:
-        self.effort = Effort(derivation_seconds)
+        self.effort = Effort(derivation_seconds, len(raw))
         self._lines = unwrapping.lines(raw)
         self.layout = layouts.by_fullness(self._lines)
         self._layouts = [(self.layout, 0.0)]
@@ -25,6 +25,7 @@ class Paste:
             _add(self._layouts, layouts.by_stops(self._lines), 2.0)
             _add(self._layouts, layouts.by_line(self._lines), 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
+        self.opened_heads: set[bytes] = set()
         self._rates: list[tuple[int, int, float]] = []  # places, and the bits a character that some model needs there
 
     def layouts(self, knows: Callable[[str], bool]) -> list[tuple[Layout, float]]:
@@ -50,7 +51,7 @@ class Paste:
         """The doubt that a model which needs so many bits a character wrote this paragraph, if another needs fewer."""
         first, last = map(layout.place, layout.paragraphs[paragraph][:2])
         best = min((other for start, end, other in self._rates if start < last and first < end), default=rate)
-        return min(4.0, max(0.0, 10 * (rate - best - CLOSE_RATES)))
+        return min(5.0, max(0.0, 18 * (rate - best - CLOSE_RATES)))
 
     def note_rate(self, layout: Layout, paragraph: int, rate: float) -> None:
         first, last = map(layout.place, layout.paragraphs[paragraph][:2])

@@ -36,7 +36,8 @@ def parse(typed: str) -> list[bytes]:
     """What was given as the serial, which may have come with other words, or other serials."""
     signs, found = _signs(typed), search([typed])
     problem = _problem(signs)
-    if problem and not found:
+    is_alone = len(typed.split()) == 1  # the search would take what is left of a cut serial for a whole one
+    if problem and (is_alone or not found):
         message = f"The serial is mistyped: {problem}. Compare it with the one that you were sent."
         raise RevealError(message, field="serial", code="serial_malformed")
     return found if problem else list(dict.fromkeys([base32.decode(signs), *found]))

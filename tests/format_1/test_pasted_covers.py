@@ -43,7 +43,7 @@ def test_each_change_alone(change):
 @both_methods
 def test_a_cover_sent_as_several_messages(cover):
     parts = textwrap.wrap(cover.text, 160, break_on_hyphens=False)
-    chat = "\n".join(f"[02/01/2027, 10:1{number}:07] Ana: {part}" for number, part in enumerate(parts))
+    chat = "\n".join(f"[02/01/2027, 10:{10 + number}:07] Ana: {part}" for number, part in enumerate(parts))
     assert reveal(chat, cover.serial) == cover.secret
 
 

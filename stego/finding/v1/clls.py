@@ -1,13 +1,16 @@
 """Finding CLLS covers in format 1."""
 
 from stego.finding.agenda import CONVINCING_BITS, Later, Task, shortfall
-from stego.finding.diagnosis import Finding, Rank, damage
-from stego.finding.v1.base import Begin, Search
+from stego.finding.diagnosis import Finding, Rank, damage, other_model
+from stego.finding.v1.base import FAMILIAR_TOKENS, Begin, Search
 from stego.formats.v1 import clls, envelope
+from stego.formats.v1.text import WORD, fold
 from stego.methods.clls.model import CllsModel
 
 FEWEST_CHARACTERS = 8 * envelope.SMALLEST // 3  # at three bits each
 DIAGNOSED_CHARACTERS = 20_000
+MOST_STRANGERS = 1  # words that the model lacks, among a damaged cover's first tokens
+WEIGHED_TOKENS = 60
 # The bundled model's text is so varied that its first hundred characters show little evidence.
 CREDIT_BITS = 10.0
 
@@ -28,13 +31,20 @@ class CllsSearch(Search):
         _, begin, skip = min(unclaimed, key=lambda likely: likely[0])
         passage = self._passages[begin]
         evidence = max(passage.evidence(skip).values())
-        if self._rivalry(begin) or evidence < 2 * begin.layout.chance_bits + (
-            0.0 if begin.is_familiar else CONVINCING_BITS
-        ):
+        enough = 2 * begin.layout.chance_bits + (0.0 if begin.is_familiar else CONVINCING_BITS)
+        if self._rivalry(begin) or evidence < enough or self._strangers(begin) > MOST_STRANGERS:
             return None
         stop = begin.end_of(passage.fitting_tokens(skip, DIAGNOSED_CHARACTERS))
-        rank = Rank.FAMILIAR if begin.is_familiar else Rank.PLAUSIBLE
-        return Finding(rank, evidence, damage(begin.layout, begin.offset, stop, self.model))
+        error = damage(begin.layout, begin.offset, stop, self.model)
+        if begin.is_familiar:
+            return Finding(Rank.FAMILIAR, evidence, error)
+        return Finding(Rank.PLAUSIBLE, evidence, other_model() if error.near else error)
+
+    def _strangers(self, begin: Begin) -> int:
+        layout = begin.layout
+        end = min(begin.end_of(WEIGHED_TOKENS), layout.paragraphs[layout.paragraph_at(begin.offset)].end)
+        words = (fold(word) for word in WORD.findall(layout.text, begin.end_of(FAMILIAR_TOKENS), end))
+        return sum(not (self.model.knows(word) or self.model.knows(f"{word}.")) for word in words)
 
     def _rivalry(self, begin: Begin) -> float:
         return self.paste.rivalry(begin.layout, begin.layout.paragraph_at(begin.offset), self.model.rate)

@@ -29,6 +29,8 @@ class LlmSearch(Search):
             return None
         begin, words = self._first
         passage, paragraph = self._passages[begin], begin.layout.paragraphs[begin.layout.paragraph_at(begin.offset)]
+        if begin.layout.text[begin.offset : paragraph.end].islower():  # it has lost its capitals, which carried bits
+            return None
         misfits = self._misfits(passage, words, begin, paragraph.end)
         while len(passage.shares) < DIAGNOSED_TOKENS and len(misfits) <= FOREIGN * len(passage.shares) + SLACK:
             if not passage.extend():

@@ -2,23 +2,29 @@
 
 from stego.errors import RevealError
 from stego.finding import diagnosis
-from stego.finding.agenda import CONVINCING_BITS
 from stego.finding.diagnosis import Finding, Rank
 from stego.finding.v2.search import Ending, Search
 
-# A person's sentences seldom add up to this much, however many of them a paste has.
-CERTAIN_BITS = 1.5 * CONVINCING_BITS
+KEYED_BITS = 8.0  # of evidence. One wrong key in 256 passes the check byte, so that alone proves too little
+HUMAN_RATE = 2.5  # bits a character that people's text costs a model
 
 
 def diagnose(search: Search) -> Finding | None:
-    evidence, ending = search.strongest_evidence(), search.first_ending()
-    if ending and (evidence > 0 or search.model.info.has_serial):
-        return Finding(Rank.KEYED, evidence, _error(ending))
-    if evidence < CERTAIN_BITS:
+    model, stretch, ending = search.model, search.likeliest_stretch(), search.first_ending()
+    if stretch is None:
         return None
-    lacks_serial = search.model.info.has_serial and not search.serials
-    error = diagnosis.serial_needed() if lacks_serial else diagnosis.wrong_key(search.model)
-    return Finding(Rank.EVIDENT, evidence, error)
+    # If two models could have written it, the one that needs fewer bits did.
+    saved_bits = stretch.characters * max(0.1, HUMAN_RATE - model.rate)
+    if ending and (model.info.has_serial or (ending.evidence > KEYED_BITS and stretch.evidence > KEYED_BITS)):
+        return Finding(Rank.KEYED, saved_bits, _error(ending))
+    if not stretch.is_convincing:
+        return None
+    if model.info.has_serial and not search.serials:
+        # Nothing but its own cover keeps to a diagram for so long.
+        return Finding(Rank.KEYED if stretch.is_whole else Rank.EVIDENT, saved_bits, diagnosis.serial_needed())
+    if stretch.is_whole or model.info.has_serial:
+        return Finding(Rank.EVIDENT, saved_bits, diagnosis.wrong_key(model))
+    return Finding(Rank.PLAUSIBLE, saved_bits, diagnosis.other_model())
 
 
 def _error(ending: Ending) -> RevealError:

@@ -11,7 +11,7 @@ from stego.formats.v2.text import LONGEST_SENTENCE, folded_words
 MOST_SLIPS = 2  # in one cover
 MOST_MENDS = 12  # that are tried for one sentence
 WORD_SECONDS = 0.0015  # to list what one word may have been
-SLIP_BITS = 4.0  # what undoing a real slip usually saves, beyond the bits of the slip itself
+SLIP_BITS = 6.0  # what undoing a real slip usually saves, beyond the bits of the slip itself
 BITS_PER_DOUBT = 2.0
 
 

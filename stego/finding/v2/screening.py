@@ -19,9 +19,6 @@ CLOSE_BITS = 4.0  # within which another coding is tried as well as the best
 MOST_OWN = 4  # sentences in a row that the sender wrote, or that stand before the cover
 MOST_EARLIER_PARTS = 6
 FEW_PARTS_BITS = 4.0
-USUAL_BITS = 0.13  # of evidence for each character. Covers show more; bland text that merely fits shows less
-MISFIT_BITS = -8.0
-WEIGHED_CHARACTERS = 110  # at least; people write many a short sentence that any model might
 WEIGHED_SENTENCES = 8
 WHOLE_BYTES = 25  # a paragraph with room for so many is likely to be a whole cover
 SCREENED_CHARACTERS = 250  # that a paragraph is expected to cost
@@ -87,6 +84,7 @@ class Screen:
     def __init__(self, paste: Paste, tree: Tree) -> None:
         self._paste, self._tree = paste, tree
         self._budget = paste.effort.budget(tree.model.search_characters, seconds=1.0)
+        self._whole_characters = WHOLE_BYTES * tree.model.characters_per_byte
 
     def paragraphs(self, layout: Layout) -> list[int]:
         """Those that the model may have had a hand in. If the budget is too small for all, the likeliest come first."""
@@ -95,21 +93,31 @@ class Screen:
         fewest = 3 * layout.chance_bits  # characters; in a long chat, a shorter stretch could never stand out
         longest = sorted((at for at, length in enumerate(lengths) if length > fewest), key=lambda at: -lengths[at])
         affordable = int(self._budget.left // SCREENED_CHARACTERS) + 1
-        whole = WHOLE_BYTES * self._tree.model.characters_per_byte
         # Parts are screened in order, so that each is known to continue the one before.
-        return sorted(longest[:affordable], key=lambda at: (lengths[at] < whole, at)) + longest[affordable:]
+        return (
+            sorted(longest[:affordable], key=lambda at: (lengths[at] < self._whole_characters, at))
+            + longest[affordable:]
+        )
 
     def doubt(self, sighting: Sighting) -> float:
         """That the sighting is of this model's cover, from its rivals and from the text after it."""
-        sentences = sighting.layout.sentences[sighting.paragraph]
-        following = sentences[sighting.first : sighting.first + WEIGHED_SENTENCES]
+        layout, index = sighting.layout, sighting.paragraph
+        following = layout.sentences[index][sighting.first : sighting.first + WEIGHED_SENTENCES]
+        if layout.chance_bits < FEW_PARTS_BITS:  # one sentence of the sender's own weighs little against many parts
+            parts = (later for later in layout.later_by_author(index) if layout.may_be_parts(index, later))
+            following += [sentence for part in parts for sentence in layout.sentences[part][:2]]
         strangers = sum(not self._tree.model.may_write(sentence.spelling) for sentence in following)
         # Bland text suits a weak model as well as its own does, but then it suits a stronger one better.
         rate = self._tree.model.rate
         rivalry = self._paste.rivalry(sighting.layout, sighting.paragraph, rate)
         if not strangers:
             self._paste.note_rate(sighting.layout, sighting.paragraph, rate)
-        return rivalry + 3.0 * strangers / len(following) + 1.5 * self._is_too_short(sighting)
+        # In a long chat some short message suits any model.
+        is_short = layout.paragraphs[index].end - layout.paragraphs[index].start < self._whole_characters
+        doubt = (
+            rivalry + 3.0 * strangers / len(following) + is_short * max(0.0, layout.chance_bits - FEW_PARTS_BITS) / 6
+        )
+        return doubt + 1.5 * self._is_too_short(sighting)
 
     def _is_too_short(self, sighting: Sighting) -> bool:
         """For a whole cover, with nothing after it that could be its next part."""
@@ -120,26 +128,6 @@ class Screen:
             return False
         later = range(index + 1, min(len(layout.paragraphs), index + 1 + MOST_EARLIER_PARTS))
         return not any(layout.may_be_parts(index, other) for other in later)
-
-    def weigh(self, sighting: Sighting) -> float:
-        """The evidence of a longer stretch than a look needs, with what speaks against it too."""
-        layout, coding = sighting.layout, max(sighting.evidence, key=sighting.evidence.__getitem__)
-        speaker = layout.paragraphs[sighting.paragraph].speaker
-        later = range(sighting.paragraph + 1, min(len(layout.paragraphs), sighting.paragraph + WEIGHED_SENTENCES))
-        sentences = layout.sentences[sighting.paragraph][max(0, sighting.first - 1) :][:WEIGHED_SENTENCES]
-        sentences += [
-            s for index in later if layout.paragraphs[index].speaker == speaker for s in layout.sentences[index]
-        ]
-        step, total, best, characters = self._tree.root, 0.0, 0.0, 0
-        for sentence in sentences[:WEIGHED_SENTENCES]:
-            step = self._tree.read(step, sentence.spelling, None) or step
-            total += step.evidence.get(coding, MISFIT_BITS)
-            characters += len(sentence.spelling) * (coding in step.evidence)
-            if characters >= WEIGHED_CHARACTERS and total >= USUAL_BITS * characters:
-                best = max(best, total)
-            if best > 2 * (CONVINCING_BITS + layout.chance_bits) or total < -CONVINCING_BITS:
-                break
-        return best - 2 * layout.chance_bits
 
     def look(self, layout: Layout, paragraph: int, start: int) -> Sighting | None:
         """The first sighting from sentence number `start` on."""

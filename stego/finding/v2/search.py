@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task
+from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
 from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
-from stego.finding.v2.screening import Screen, Sighting
+from stego.finding.v2.screening import FEW_PARTS_BITS, Screen, Sighting
+from stego.finding.v2.stretches import Stretch, stretch_around
 from stego.finding.v2.tree import Tree
 from stego.finding.v2.walking import Walk, Walker
 from stego.formats.v2.bits import SERIAL_BYTES
@@ -15,10 +16,15 @@ from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
 NEAR_PARAGRAPHS = 4
+WEIGHED_SIGHTINGS = 3
 CONTINUATION_DOUBT = 1.5  # that a cover begins where another seems to go on
 KEYED_PRIORITY = 9.0  # a walk that the key has vouched for costs no derivation, and goes before the others
+LUCKY_PRIORITY = 1.0  # the same for mends after an unlikely begin, which the key may have passed by chance
+SUPERSEDED_DOUBT = 8.0
 SERIAL_DETOUR = 2.0  # with a serial the key cannot tell begins apart, so all are walked straight through first
-TRUSTED_DOUBT = 1.25  # one wrong key in 256 passes the check byte, so only the likeliest readings are believed
+# One wrong key in 256 passes the check byte, so only the first and likeliest readings are believed.
+TRUSTED_HEADS = 3
+TRUSTED_DOUBT = 1.25
 
 
 @dataclass
@@ -34,6 +40,7 @@ class Ending(NamedTuple):
     is_short: bool
     is_cut: bool  # in mid-sentence
     misfit: Sentence | None
+    evidence: float
 
 
 class Search:
@@ -43,25 +50,41 @@ class Search:
         self.serials = serials if self.model.info.has_serial else [b""]
         self._screen, self._walker = Screen(paste, tree), Walker(paste, tree)
         self._sizes: dict[bytes, int] = {}  # the largest that the key has given, by head
-        self._heads: dict[tuple[Layout, int], bytes] = {}  # that the key has vouched for, by begin
+        self._vouched: set[tuple[Layout, int]] = set()  # begins
+        self._offered: set[tuple[Layout, int, int, bool, int]] = set()
+        self._first_heads: list[bytes] = []  # that were offered, since the last secret
         self._begun: set[tuple[Layout, int, Coding, bytes]] = set()
         self._sightings: list[Sighting] = []
+        self._strengths: dict[tuple[Layout, int], float] = {}  # of each paragraph's first sighting
         self._endings: list[tuple[Walk, Ending]] = []
 
     def start(self) -> Task:
         for layout, doubt in self._paste.layouts(self.model.knows):
             yield Later(doubt, self._screen_layout(layout, doubt))
 
-    def strongest_evidence(self) -> float:
-        """In bits, that the unclaimed text holds a cover of this model's at all."""
-        unclaimed = (seen for seen in self._sightings if not self._paste.is_claimed(seen.layout, seen.offset))
-        strongest = max(unclaimed, key=lambda seen: seen.strength, default=None)
-        return self._screen.weigh(strongest) if strongest and strongest.strength > CONVINCING_BITS / 2 else 0.0
+    def has_clear_sighting(self) -> bool:
+        """In the unclaimed text, and beyond what a paste of its length shows by chance."""
+        return any(
+            seen.strength >= CONVINCING_BITS + seen.layout.chance_bits
+            for seen in self._sightings
+            if not self._paste.is_claimed(seen.layout, seen.offset)
+        )
+
+    def likeliest_stretch(self) -> Stretch | None:
+        """Of the unclaimed text, what reads most like a cover of this model's."""
+        unclaimed = [seen for seen in self._sightings if not self._paste.is_claimed(seen.layout, seen.offset)]
+        strongest = sorted(unclaimed, key=lambda seen: -seen.strength)[:WEIGHED_SIGHTINGS]
+        stretches = (stretch_around(seen, self._paste, self._tree) for seen in strongest)
+        return max(stretches, key=lambda stretch: (stretch.is_convincing, stretch.is_whole, stretch), default=None)
 
     def first_ending(self) -> Ending | None:
-        """Of the most evident walk through unclaimed text that had the right key."""
-        unclaimed = (pair for pair in self._endings if not self._paste.is_claimed(pair[0].layout, pair[0].begin))
-        return max(unclaimed, key=lambda pair: pair[0].evidence, default=(None, None))[1]
+        """Of the most evident walk that had the right key, unless its cover has opened by another way."""
+        endings = (
+            ending
+            for walk, ending in self._endings
+            if not self._is_done(walk) and walk.payload()[:HEAD_BYTES] not in self._paste.opened_heads
+        )
+        return max(endings, key=lambda ending: ending.evidence, default=None)
 
     def _screen_layout(self, layout: Layout, doubt: float) -> Task:
         if self._paste.has_room():
@@ -74,6 +97,7 @@ class Search:
             return
         earlier = self._continued(sighting)
         self._sightings.append(sighting)
+        self._strengths.setdefault((layout, paragraph), sighting.strength)
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
         doubt += self._screen.doubt(sighting)
         yield Later(doubt + CONTINUATION_DOUBT * bool(earlier), self._start_walks(sighting, earlier, doubt))
@@ -132,19 +156,23 @@ class Search:
                 return
             if self._may_mend and (doubt := self._walker.slip_doubt(walk)) is not None:
                 suspect = replace(walk, doubt=walk.doubt + doubt + SERIAL_DETOUR * bool(walk.serial))
-                yield self._later(suspect, self._mend(suspect))
+                yield self._later(suspect, self._mend(suspect), is_dear=True, is_mend=True)
             for other in choices[1:]:
                 other = replace(other, doubt=other.doubt + SERIAL_DETOUR * bool(walk.serial and walk.last))
                 yield self._later(other, self._follow(other))
-            if choices[0].doubt > walk.doubt:
+            if choices[0].rank > walk.rank:
                 yield self._later(choices[0], self._follow(choices[0]))
                 return
             walk = choices[0]
-        yield self._later(walk, self._offer(walk), is_offer=True)
+        yield self._later(walk, self._offer(walk), is_dear=True)
 
     def _mend(self, walk: Walk) -> Task:
-        is_vouched_for = (walk.layout, walk.begin) in self._heads and self._walker.is_within(walk, HEAD_BYTES - 1)
-        if not (is_vouched_for or self._is_done(walk)):
+        # Once the key has vouched for a begin, the walk that it vouched for does the mending.
+        is_superseded = not walk.has_key and not walk.serial and (walk.layout, walk.begin) in self._vouched
+        if not self._is_done(walk):
+            if is_superseded and walk.doubt < SUPERSEDED_DOUBT:
+                yield Later(SUPERSEDED_DOUBT, self._mend(replace(walk, doubt=SUPERSEDED_DOUBT)))
+                return
             for mended, spelling in self._walker.mends(walk):
                 yield self._later(mended, self._follow_mend(mended, spelling))
 
@@ -160,47 +188,68 @@ class Search:
 
     def _offer(self, walk: Walk, is_last: bool = False) -> Task:
         payload = walk.payload()
-        head = payload[:HEAD_BYTES]
-        # Once the key knows the first bytes from this begin, a mend that changes them is wrong.
-        is_refuted = walk.mended and self._heads.get((walk.layout, walk.begin), head) != head
-        if is_refuted or self._is_done(walk):
+        head, mark = payload[:HEAD_BYTES], (walk.layout, walk.begin, walk.offset, is_last, hash(payload))
+        if head != (walk.head or head) or mark in self._offered or self._is_done(walk):
             return
+        self._offered.add(mark)
+        if len(self._first_heads) < TRUSTED_HEADS and head not in self._first_heads:
+            self._first_heads.append(head)
         reading = PayloadReading(self.model, walk.layout, head, list(walk.spans), walk.mended, payload)
         yield reading
-        if not reading.size or self._is_done(walk):
+        if self._is_done(walk):
+            self._first_heads.clear()
             return
-        self._heads[walk.layout, walk.begin] = head
+        if not reading.size:
+            return
         if not walk.mended and reading.size > self._sizes.get(head, 0):
             self._walker.allow_for(reading.size - self._sizes.get(head, 0))
             self._sizes[head] = reading.size
-        # What made the begin doubtful no longer counts for much, unless all that the key saw was the serial.
-        doubt = walk.doubt if walk.has_key or walk.serial else walk.doubt / 3
-        walk = replace(walk, has_key=True, wanted=reading.size, doubt=doubt)
-        if is_last or walk.has(reading.size):
-            self._record(walk)
-        else:
+        if not walk.has_key and walk.before_head:
+            # The turns that were passed on the way here have become worth taking.
+            again = self._vouched_for(walk.before_head, head)
+            yield self._later(again, self._follow(again))
+        walk = replace(self._vouched_for(walk, head), wanted=reading.size)
+        if not (is_last or walk.has(reading.size)):
             yield from self._follow(walk)
+        elif head in self._first_heads:
+            self._record(walk)
+
+    def _vouched_for(self, walk: Walk, head: bytes) -> Walk:
+        """What made the begin doubtful no longer counts for much, unless all that the key saw was the serial."""
+        self._vouched.add((walk.layout, walk.begin))
+        return replace(walk, head=head, doubt=walk.doubt if walk.has_key or walk.serial else walk.doubt / 3)
 
     def _give_out(self, walk: Walk) -> Task:
         if walk.has_key:
             yield from self._offer(walk, is_last=True)
         elif walk.has(HEAD_BYTES) and walk.last:  # too short for a secret, but the key can tell that a part is missing
-            yield self._later(replace(walk, doubt=walk.doubt + 2.0), self._offer(walk, is_last=True), is_offer=True)
+            yield self._later(replace(walk, doubt=walk.doubt + 2.0), self._offer(walk, is_last=True), is_dear=True)
 
     def _record(self, walk: Walk) -> None:
         if walk.doubt + walk.weakness / 6 > TRUSTED_DOUBT or walk.mended or not walk.last:
             return
         unread = walk.layout.sentence_at(walk.last.end, walk.layout.paragraph_at(walk.last.start))
         is_cut = any(sentence and not sentence.has_stop for sentence in (walk.last, unread))
-        self._endings.append((walk, Ending(not walk.has(walk.wanted), is_cut, walk.misfit)))
+        self._endings.append((walk, Ending(not walk.has(walk.wanted), is_cut, walk.misfit, walk.evidence)))
 
     def _is_done(self, walk: Walk) -> bool:
         return self._paste.is_claimed(walk.layout, walk.begin)
 
-    def _later(self, walk: Walk, task: Task, is_offer: bool = False) -> Later:
+    def _later(self, walk: Walk, task: Task, is_dear: bool = False, is_mend: bool = False) -> Later:
         if walk.serial:  # the key vouches for the serial, and so for every walk alike
-            return Later(walk.doubt + walk.weakness / 2 * (not walk.has_key), task)
-        if walk.has_key or (walk.mended and (walk.layout, walk.begin) in self._heads):
-            return Later(walk.doubt - KEYED_PRIORITY, task)
-        # Until it makes an offer, a walk may yet find more evidence.
-        return Later(walk.doubt + walk.weakness * (1.0 if is_offer else 0.5), task)
+            return Later(walk.rank + walk.weakness / 2 * (not walk.has_key), task)
+        if walk.has_key:
+            may_be_luck = (is_mend or walk.mended) and [walk.head] != self._first_heads[:1]
+            return Later(walk.rank - (LUCKY_PRIORITY if may_be_luck else KEYED_PRIORITY), task)
+        # Until it needs a key or a mend, a walk may yet find more evidence, and in a short paste looking costs little.
+        weight = 1.0 if is_dear else min(0.5, 0.1 + walk.layout.chance_bits / 20)
+        return Later(walk.doubt + self._weakness(walk) * weight, task)
+
+    def _weakness(self, walk: Walk) -> float:
+        """In a short paste, a cover that shows itself in a later part vouches for a faint first one."""
+        layout = walk.layout
+        if layout.chance_bits >= FEW_PARTS_BITS:
+            return walk.weakness
+        later = layout.later_by_author(layout.paragraph_at(walk.begin))
+        strongest = max((self._strengths.get((layout, index), 0.0) for index in later), default=0.0)
+        return min(walk.weakness, shortfall(strongest - layout.chance_bits))

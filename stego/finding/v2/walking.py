@@ -14,13 +14,19 @@ from stego.finding.v2.screening import OWN_SENTENCE_BITS
 from stego.finding.v2.tree import Step, Tree
 from stego.formats import coder
 from stego.formats.v2.bits import SERIAL_BYTES, Bits, Whitening
+from stego.formats.v2.envelope import HEAD_BYTES
 from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
 MOST_STEPS = 8_000  # sentences that all of a model's walks may pass, read before or not
 MOST_IDLE = 10  # sentences in a row that carry nothing
+USUAL_OWN = 2  # sentences that fit, though the sender wrote them
 MOST_SKIPPED = 20  # paragraphs in a row, those of other speakers aside
 LOOK_AHEAD = 3  # sentences, to judge a paragraph by
+# Doubt that a walk gathers while it finds nothing of its cover, and loses again when it does.
+IDLE_STRAYING = 0.3
+SKIPPED_STRAYING = 0.4
+BITS_PER_STRAYING = 8.0
 # A few more than a key needs, so that there is evidence enough to spend a derivation on.
 FIRST_OFFER_BYTES = 12
 
@@ -37,10 +43,13 @@ class Walk:
     doubt: float
     sighted: float  # the evidence that led to this walk
     wanted: int = FIRST_OFFER_BYTES  # before it is worth trying the key
-    has_key: bool = False  # the key has vouched for its first bytes
+    head: bytes = b""  # its first bytes, once the key has vouched for them
+    before_head: "Walk | None" = None  # as it was when they last fell short
     bits: Bits = Bits()
     evidence: float = 0.0
+    straying: float = 0.0
     idle: int = 0
+    passed_over: int = 0  # sentences that fit, taken for the sender's own
     skipped: int = 0
     last: Sentence | None = None  # that carried
     misfit: Sentence | None = None  # the first since any carried
@@ -49,6 +58,14 @@ class Walk:
     @property
     def begin(self) -> int:
         return self.spans[0][0]
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.head)
+
+    @property
+    def rank(self) -> float:
+        return self.doubt + self.straying
 
     @property
     def weakness(self) -> float:
@@ -96,14 +113,18 @@ class Walker:
             return []
         # Before the key has spoken, each idle sentence speaks against this being where a cover begins.
         doubt = walk.doubt + (0.0 if walk.has_key else 0.5)
-        idle = replace(self._past(walk, sentence, step), idle=walk.idle + 1, doubt=doubt)
+        straying = walk.straying + IDLE_STRAYING * walk.has_key
+        idle = replace(self._past(walk, sentence, step), idle=walk.idle + 1, doubt=doubt, straying=straying)
         if walk.coding not in step.evidence:
             return [replace(idle, misfit=walk.misfit or (sentence if walk.last else None))]
         carrying = self._carrying(walk, sentence, step)
         odds = step.evidence[walk.coding] - OWN_SENTENCE_BITS
         if not walk.last and odds > 0:  # an opening, a reply or a topic makes the first sentence idle
             return [carrying, replace(idle, doubt=idle.doubt + 0.4 * (1 + walk.idle))]
-        return _ordered(carrying, idle, odds)
+        idle = replace(idle, passed_over=walk.passed_over + 1)
+        if walk.has_key:  # a try needs no derivation and no pass through the model, so it goes before any mending
+            return _ordered(carrying, idle, odds, most=1.25 if walk.passed_over < USUAL_OWN else 3.5)
+        return _ordered(carrying, replace(idle, doubt=idle.doubt + 0.5 * (odds > 0)), odds)
 
     def slip_doubt(self, walk: Walk) -> float | None:
         """That the sentence which `choices` has just read has a slip. None if it is not worth mending."""
@@ -112,18 +133,10 @@ class Walker:
         if not (sentence and step) or len(walk.mended) == MOST_SLIPS:
             return None
         evidence = step.evidence.get(walk.coding)
-        doubt = 1.0 if evidence is None else 3.0 + min(1.0, max(-1.0, evidence / 10))
-        doubt += 1.5 * (not walk.has_key)  # mending is dear, so other begins are tried first
+        doubt = 1.0 if evidence is None else 2.25 + min(1.0, max(-1.0, evidence / 20))
+        doubt += 0.5 * (not walk.has_key) + 2.0 * walk.passed_over  # mending is dear, so cheaper guesses go first
         # A slip that was passed over has already lost the payload.
         return doubt + 2.0 * (walk.misfit is not None) + (walk.coding != Coding())
-
-    def is_within(self, walk: Walk, size: int) -> bool:
-        """Whether the sentence which `choices` has read carries only some of the payload's first so many bytes."""
-        sentence = walk.next_sentence()
-        step = sentence and walk.step.following[sentence.spelling]
-        return bool(
-            sentence and step and walk.coding in step.evidence and not self._carrying(walk, sentence, step).has(size)
-        )
 
     def mends(self, walk: Walk) -> list[tuple[Walk, str]]:
         """The walk with each likely mend of its next sentence noted, and that sentence's spelling."""
@@ -157,7 +170,12 @@ class Walker:
         whitening = Whitening(self._tree.model.variant_bits, walk.serial[:SERIAL_BYTES])
         bits = walk.bits + whitening.carried(step.agreed[walk.coding], walk.bits.length)
         evidence = walk.evidence + step.evidence[walk.coding]
-        return replace(self._past(walk, sentence, step), bits=bits, evidence=evidence, idle=0, last=sentence)
+        straying = max(0.0, walk.straying - step.evidence[walk.coding] / BITS_PER_STRAYING) if walk.straying else 0.0
+        past = self._past(walk, sentence, step)
+        past = replace(past, bits=bits, evidence=evidence, straying=straying, idle=0, last=sentence)
+        if walk.has(HEAD_BYTES):
+            return past
+        return replace(past, before_head=(walk.before_head or walk) if past.has(HEAD_BYTES) else past)
 
     def _paragraph_choices(self, walk: Walk) -> list[Walk]:
         layout, index = walk.layout, self._next_paragraph(walk)
@@ -167,7 +185,9 @@ class Walker:
         skipping = replace(walk, paragraph=index, offset=paragraph.end, skipped=walk.skipped + 1)
         spans = (*walk.spans, (paragraph.start, paragraph.start))
         taking = replace(walk, paragraph=index, offset=paragraph.start, skipped=0, spans=spans)
-        if not walk.has_key:
+        if walk.has_key:
+            skipping = replace(skipping, straying=walk.straying + SKIPPED_STRAYING)
+        else:
             is_likely = layout.may_be_parts(layout.paragraph_at(walk.spans[-1][0]), index)
             skipping = replace(skipping, doubt=walk.doubt + 0.25)
             taking = replace(taking, doubt=walk.doubt + 0.75 * (not is_likely))
@@ -204,7 +224,7 @@ class Walker:
         return odds
 
 
-def _ordered(yes: Walk, no: Walk, odds: float) -> list[Walk]:
+def _ordered(yes: Walk, no: Walk, odds: float, most: float = 3.5) -> list[Walk]:
     """The likelier first. The other gains doubt, but never so much that it would not be tried."""
     likelier, other = (yes, no) if odds > 0 else (no, yes)
-    return [likelier, replace(other, doubt=other.doubt + min(3.5, 0.5 + abs(odds) / 5))]
+    return [likelier, replace(other, doubt=other.doubt + min(most, 0.5 + abs(odds) / 5))]
