@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 import stego
 from stego import limits
+from stegoweb.accounts import audit
 from stegoweb.accounts.views import posted
 from stegoweb.catalog import conversions
 from stegoweb.jobs.models import Job
@@ -76,6 +77,8 @@ class ConvertForm(forms.Form):
 def convert(request: HttpRequest) -> HttpResponse:
     form = ConvertForm(posted(request))
     if form.is_valid() and (job := form.save()):
+        name, source = form.cleaned_data["name"], form.cleaned_data["source"]
+        audit.model(request.user, name, f"Started converting {source}", job_id=job.id)
         return redirect("admin:training_run", job.id)
     lede = (
         f"A Llama, Qwen or Mistral model of up to {limits.MODEL_BYTES // 10**9} billion weights becomes a model of "

@@ -1,4 +1,4 @@
-"""Today's server, started on a database that commit a356939 wrote, with models that it trained and covers that it hid."""
+"""Today's server, started on a database of commit a356939, with models that it trained and covers that it wrote."""
 
 import json
 import lzma

@@ -30,6 +30,11 @@ def test_training_and_its_cancelling_are_logged_once_each(admin, corpus):
     assert log() == ["root | town | Started training", "root | town | Cancelled “Train town”"]
 
 
+def test_a_conversion_is_logged_without_its_prompt(admin):
+    admin.post("/admin/training/convert/", {"source": "a-folder", "name": "town", "prompt": "To a friend:"})
+    assert log() == ["root | town | Started converting a-folder"]
+
+
 def test_changes_to_a_pool_are_logged_without_its_strings(admin, pool):
     path = f"/admin/catalog/pool/{pool.pk}/"
     shown = {"initial-name": "Mine", "initial-enabled": "True"}
