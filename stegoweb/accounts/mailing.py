@@ -98,8 +98,16 @@ def _send(invitation: Invitation, connection: Any) -> None:
         mail.send_mail(subject, body, None, [invitation.email], connection=connection)
     except smtplib.SMTPRecipientsRefused as error:
         [(code, _)] = error.recipients.values()
-        # In SMTP a code below 500 means "try later".
-        state = Mail.WAITING if code < 500 else Mail.REFUSED
-        row.update(mail=state, problem=f"The mail server did not take this address ({code}).")
+        row.update(**_not_taken("address", code))
+    except smtplib.SMTPDataError as error:
+        row.update(**_not_taken("mail", error.smtp_code))
+    except ValueError:
+        row.update(mail=Mail.REFUSED, problem="Mail cannot carry this address, or the sender's.")
     else:
         row.update(mail=Mail.SENT, problem="")
+
+
+def _not_taken(what: str, code: int) -> dict[str, str]:
+    # In SMTP a code below 500 means "try later".
+    state = Mail.WAITING if code < 500 else Mail.REFUSED
+    return {"mail": state, "problem": f"The mail server did not take this {what} ({code})."}

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from allauth.account.internal.stagekit import clear_login
 from allauth.mfa.base.views import AuthenticateView
 from allauth.mfa.models import Authenticator
 from allauth.mfa.totp.views import activate_totp
@@ -9,7 +10,7 @@ from allauth.mfa.webauthn.views import RemoveWebAuthnView
 from django.contrib.auth.decorators import login_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse_lazy
+from django.urls import reverse, reverse_lazy
 
 from stegoweb.accounts import second_factor
 from stegoweb.accounts.views import SignedInRequest
@@ -54,6 +55,13 @@ def or_overview(view: Callable[..., Any]) -> Callable[..., HttpResponse]:
 
 
 class CheckView(AuthenticateView):
+    def dispatch(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        response = super().dispatch(request, *args, **kwargs)
+        # If an admin has reset the factor meanwhile, this page and the sign-in would lead to each other for ever.
+        if response.get("Location") == reverse("account_login"):
+            clear_login(request)
+        return response
+
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         kinds = set(second_factor.factors(self.stage.login.user).values_list("type", flat=True))
         return super().get_context_data(**kwargs) | {"has_passkey": Type.WEBAUTHN in kinds}

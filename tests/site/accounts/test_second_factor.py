@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.core.management import CommandError, call_command
 from django.urls import get_resolver
 
-from stegoweb.accounts import tokens
+from stegoweb.accounts import people, tokens
 from stegoweb.accounts.sessions import ReadOnlySession
 from tests.site.accounts.steps import (
     PASSWORD,
@@ -135,6 +135,15 @@ def test_an_admin_resets_a_lost_factor(ada, person):
     assert not signed_in(ada)
     sign_in(ada)
     assert signed_in(ada)
+
+
+def test_whoever_waits_at_the_check_can_sign_in_once_the_factor_is_reset(ada, guest):
+    set_up_app(ada)
+    assert sign_in(guest).url == CHECK
+    people.reset_second_factor(ada.user, by="root")
+    assert "Stay signed in" in guest.get(CHECK, follow=True).text
+    sign_in(guest)
+    assert signed_in(guest)
 
 
 def test_the_operator_resets_the_only_admins(ada):

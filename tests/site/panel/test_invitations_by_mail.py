@@ -31,6 +31,8 @@ class Inbox:
         return {"gone": "550 No such user", "full": "452 Try later"}.get(address.partition("@")[0], "250 OK")
 
     async def handle_DATA(self, server, session, envelope):
+        if "filtered@example.org" in envelope.rcpt_tos:
+            return "554 Looks like spam"
         message = email.message_from_bytes(envelope.content, policy=email.policy.default)
         self.links.append((message["To"], re.search(r"http\S+/join/\S+", message.get_content())[0]))
         return "250 OK"
@@ -130,9 +132,10 @@ def test_the_link_confirms_its_address_and_no_other(admin, inbox, person):
 
 
 def test_a_refused_address_holds_up_nobody(admin, inbox):
-    invite(admin, "gone@example.org", "full@example.org", "ada@example.org")
+    invite(admin, "gone@example.org", "full@example.org", "filtered@example.org", "ada@example.org")
     mailing.send_waiting()
-    assert list(Invitation.objects.order_by("pk").values_list("mail", flat=True)) == ["refused", "waiting", "sent"]
+    states = list(Invitation.objects.order_by("pk").values_list("mail", flat=True))
+    assert states == ["refused", "waiting", "refused", "sent"]
     assert "did not take this address (550)" in admin.get(LIST).text
 
 
