@@ -6,6 +6,7 @@ from .environment import number
 
 JOBS_PER_MINUTE = number("STEGOWEB_JOBS_PER_MINUTE", 30)
 OPEN_JOBS_PER_OWNER = number("STEGOWEB_OPEN_JOBS", 5)
+BATCH_JOBS = max(1, number("STEGOWEB_BATCH_JOBS", 16))  # that one worker runs side by side
 JOB_SECONDS = number("STEGOWEB_JOB_SECONDS", 30 * 60)
 TRAINING_SECONDS = number("STEGOWEB_TRAINING_SECONDS", 24 * 60 * 60)
 

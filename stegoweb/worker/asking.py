@@ -8,10 +8,10 @@ from stego.sealed import Verdict
 from stegoweb.jobs import questions, updates
 from stegoweb.jobs.models import Job, JobQuerySet
 
-from .assignment import Superseded
+from .assignment import Superseded, release_connection
 
-# A worker does nothing else while it waits, so a closed tab must not hold it for long. One answer
-# may take a phone several key derivations.
+# The job keeps its place on the worker while it waits, so a closed tab must not hold it for long. One
+# answer may take a phone several key derivations.
 ANSWER_SECONDS = 30.0
 ALL_ANSWERS_SECONDS = 120.0
 SHORTEST_PAUSE, LONGEST_PAUSE = 0.004, 0.04
@@ -28,6 +28,7 @@ def asker(job: Job, row: JobQuerySet) -> Callable[[bytes], Verdict]:
         updates.announce(job.id)
         asked_at = time.monotonic()
         verdict = _await_verdict(row, deadline=asked_at + min(ANSWER_SECONDS, seconds_left))
+        release_connection()
         seconds_left -= time.monotonic() - asked_at
         if verdict is None:
             raise _too_slow() if seconds_left <= 0 else _no_answer()
@@ -39,6 +40,7 @@ def asker(job: Job, row: JobQuerySet) -> Callable[[bytes], Verdict]:
 def _await_verdict(row: JobQuerySet, deadline: float) -> Verdict | None:
     pause = SHORTEST_PAUSE
     while time.monotonic() < deadline:
+        release_connection()
         time.sleep(pause)
         pause = min(1.25 * pause, LONGEST_PAUSE)
         columns = row.values("verdict").first()

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from django.db import connection
+
 from stego import Callback
 from stegoweb.jobs.models import Job, JobQuerySet
 
@@ -12,12 +14,19 @@ class Superseded(Exception):
     """The job was cancelled, deleted, timed out or given to another worker."""
 
 
+def release_connection() -> None:
+    """A worker may run more jobs than its pool has connections, so none keeps one while it computes or waits."""
+    if getattr(connection, "pool", None) and not connection.in_atomic_block:
+        connection.close()
+
+
 @dataclass(frozen=True)
 class Assignment:
     job: Job
     row: JobQuerySet  # The job's row, for as long as this attempt may change it.
     device: str
     progress: Callback
+    share_worker: Callable[[], None]  # Says that from here on the job gains by running beside others.
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 from django.conf import settings
 
 from stegoweb.jobs import turns
-from stegoweb.jobs.models import Queue
+from stegoweb.jobs.models import Kind, Queue
 
-from . import child, holding, running
+from . import batch, child, holding, running
 
 
 def run_next(queue: str, *, worker: str, device: str) -> None:
-    """Runs the first job in line that no other worker has claimed meanwhile."""
+    """Runs or starts the first job in line that no other worker has claimed meanwhile."""
     for job_id in turns.line(queue):
         if holding.hold_for_download(job_id, worker=worker):
             continue
@@ -20,6 +20,8 @@ def run_next(queue: str, *, worker: str, device: str) -> None:
             # In the web process, training would compete with pages and hides for the interpreter
             # lock, and keep its memory for ever.
             child.run(attempt)
+        elif queue == Queue.GPU or attempt.job.kind == Kind.REVEAL:  # any reveal may come to try an LLM
+            batch.start(attempt)
         else:
             running.run_here(attempt)
         return

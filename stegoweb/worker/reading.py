@@ -9,7 +9,7 @@ from stegoweb.jobs import failures
 from stegoweb.jobs.findings import Findings, Found
 
 from .asking import asker
-from .assignment import Assignment, Result
+from .assignment import Assignment, Result, release_connection
 
 
 def reveal(
@@ -22,7 +22,7 @@ def reveal(
     model: str | None,
     passphrase: str | None = None,
 ) -> Result:
-    models = _models(model, method, stego.expected_method(serial, topic), assignment.progress)
+    models = _sharing(assignment, _models(model, method, stego.expected_method(serial, topic), assignment.progress))
     device, progress = assignment.device, assignment.progress
     if passphrase is None:
         ask = asker(assignment.job, assignment.row)
@@ -51,6 +51,15 @@ def _models(
     if name:
         return iter([catalog.load(catalog.installed_model(name), progress)])
     return catalog.models_to_try(method=method, first=likeliest, progress=progress)
+
+
+def _sharing(assignment: Assignment, models: Iterator[stego.Model]) -> Iterator[stego.Model]:
+    """The same models. Once the search reaches a pretrained one, the worker may take other jobs."""
+    for model in models:
+        release_connection()
+        if model.info.prefers_gpu:
+            assignment.share_worker()
+        yield model
 
 
 def _findings(secrets: stego.Secrets) -> Findings:

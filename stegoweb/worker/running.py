@@ -3,6 +3,7 @@
 import logging
 import time
 import traceback
+from collections.abc import Callable
 from uuid import UUID
 
 from cryptography.fernet import InvalidToken
@@ -15,7 +16,7 @@ from stegoweb.jobs.models import Job, State
 from stegoweb.jobs.repeating import Repeater
 
 from . import work
-from .assignment import Assignment, Result, Superseded
+from .assignment import Assignment, Result, Superseded, release_connection
 
 logger = logging.getLogger(__name__)
 
@@ -29,6 +30,7 @@ class Attempt:
         self.job = job
         # Every write goes through this filter, so a worker that was given up for dead can change nothing.
         self.row = Job.objects.filter(pk=job.pk, state=State.RUNNING, attempts=job.attempts, worker=job.worker)
+        self.share_worker: Callable[[], None] = lambda: None
         self._losses: list[float] = []
         self._texts: tuple[str, ...] = ()
         self._stage = ""
@@ -55,11 +57,12 @@ class Attempt:
             connection.close()  # It is broken for good, and the next query opens another.
         else:
             updates.announce(self.job.id)
+            release_connection()
         self._stage, self._due = progress.stage, time.monotonic() + REPORT_SECONDS
 
     def run(self, device: str) -> None:
         try:
-            self._succeed(work.perform(Assignment(self.job, self.row, device, self.report)))
+            self._succeed(work.perform(Assignment(self.job, self.row, device, self.report, self.share_worker)))
         except Superseded:
             logger.info("job=%s was stopped", self.job.id)
         except StegoError as error:

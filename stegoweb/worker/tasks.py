@@ -1,6 +1,7 @@
 """The one Celery task, and what `celery -A stegoweb worker` does around it."""
 
 import asyncio
+import logging
 import os
 import signal
 import sys
@@ -12,14 +13,19 @@ from typing import Any
 import billiard
 from celery import shared_task, signals
 from celery.concurrency import prefork
+from celery.worker import state
 from django.conf import settings
 from django.db import connections
 
 from stegoweb.jobs import broker, expiry, updates
+from stegoweb.jobs.repeating import Repeater
 
-from . import dispatch
+from . import batch, dispatch
 from .presence import this_process
 
+logger = logging.getLogger(__name__)
+
+WATCH_SECONDS = 5
 # How the worker's main process tells the processes that it spawns.
 QUEUES_VARIABLE = "STEGOWEB_WORKER_QUEUES"
 
@@ -35,10 +41,14 @@ def run_job(queue: str) -> None:
         connections.close_all()
 
 
+def _is_pool_process() -> bool:
+    return bool(billiard.current_process().daemon)
+
+
 @contextmanager
 def _outlasting_sigterm() -> Iterator[None]:
     """systemd signals every process of a service. The main one waits for the job, but a pool's process would exit."""
-    if not billiard.current_process().daemon:  # This is the main process.
+    if not _is_pool_process():
         yield
         return
     previous = signal.signal(signal.SIGTERM, lambda *_: None)
@@ -68,9 +78,19 @@ def start_main_process(instance: Any, **_: Any) -> None:
 def let_cold_shutdown_kill(sender: Any, **_: Any) -> None:
     """On SIGQUIT or a second Ctrl-C, Celery ends jobs with SIGTERM, which they would outlast."""
     pool = sender.pool
-    if isinstance(pool, prefork.TaskPool):
-        terminate = pool.terminate_job
-        pool.terminate_job = lambda pid, _=None: terminate(pid, signal.SIGKILL)
+    if not isinstance(pool, prefork.TaskPool):
+        return
+    terminate, stop = pool.terminate_job, pool.on_stop
+
+    def stop_pool() -> None:
+        """A batch outlives the tasks that started its jobs, so Celery may take its process for an idle one."""
+        if state.should_terminate and pool._pool:
+            for pid in pool.info["processes"]:
+                pool.terminate_job(pid)
+        stop()
+
+    pool.terminate_job = lambda pid, _=None: terminate(pid, signal.SIGKILL)
+    pool.on_stop = stop_pool
 
 
 @signals.worker_process_init.connect
@@ -81,8 +101,20 @@ def start_process(**_: Any) -> None:
         updates.send_from(loop)
         expiry.start()
         this_process.join(os.environ[QUEUES_VARIABLE].split())
+        if _is_pool_process():
+            Repeater(_die_if_hung, WATCH_SECONDS).start()
+
+
+def _die_if_hung() -> None:
+    """As Celery does to a task that hangs. It starts another process, and recovery queues the other jobs again."""
+    if batch.has_hung():
+        logger.error("worker=%s restarts, because a job did not stop at its time limit", this_process.row.name)
+        os.kill(os.getpid(), signal.SIGKILL)
 
 
 @signals.worker_process_shutdown.connect
 def stop_process(**_: Any) -> None:
+    if not state.should_terminate:
+        with _outlasting_sigterm():
+            batch.finish()
     this_process.leave()

@@ -13,7 +13,7 @@ from stegoweb.jobs import drafts
 from stegoweb.jobs.models import SECRET_LIFETIME, Job
 from stegoweb.jobs.sealing import seal
 
-from .assignment import Assignment, Result, Superseded
+from .assignment import Assignment, Result, Superseded, release_connection
 
 
 def hide(
@@ -35,6 +35,7 @@ def hide(
         "device": assignment.device,
         "progress": assignment.progress,
     }
+    release_connection()
     if payload is not None:
         hidden = sealed.write(payload, **options)
         figures["payload_bytes"] = len(payload)
@@ -64,6 +65,7 @@ def edit(assignment: Assignment, *, action: str, revision: int, index: int, sent
         "device": assignment.device,
         "progress": assignment.progress,
     }
+    release_connection()
     if action == "alternatives":
         offered = seal(stego.alternatives(hidden, index, **options))
         expiry = timezone.now() + SECRET_LIFETIME
