@@ -21,7 +21,7 @@ from stego.errors import (
 from stego.formats.packing import NamedFile
 from stego.formats.v1.text import canonical, tidy
 from stego.methods import MethodInfo, expected_method, list_methods
-from stego.progress import Callback, Progress
+from stego.progress import Callback, Progress, announcing_compiles
 from stego.results import Candidate, Hidden, Revealed, Secrets
 
 if TYPE_CHECKING:
@@ -50,7 +50,8 @@ __all__ = [
     "Callback", "Candidate", "Contact", "CorpusError", "DeviceError", "Hidden", "Identity", "InputError",
     "LimitError", "MethodInfo", "Model", "ModelError", "ModelInfo", "ModelMissingError", "NamedFile",
     "NotACoverError", "Progress", "RevealError", "Revealed", "Secrets", "SerialNeededError", "SeveralSecretsError",
-    "StegoError", "alternatives", "best_device", "canonical", "check_find", "check_hide", "check_reveal",
+    "StegoError", "alternatives", "announcing_compiles", "best_device",
+    "canonical", "check_find", "check_hide", "check_reveal",
     "check_write", "decode_text", "expected_method", "hide", "install_model", "limits", "list_methods",
     "list_models", "load_model", "pools", "reveal", "reveal_all", "reveal_details", "rewrite", "tidy", "warm",
 ]  # fmt: skip

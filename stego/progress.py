@@ -1,7 +1,9 @@
 """How a long call tells its caller where it is. A callback cancels the call by raising."""
 
+import contextlib
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -20,6 +22,19 @@ class Progress:
 
 
 Callback = Callable[[Progress], None]
+
+COMPILING = Progress("Compiling for this processor, which happens only once")
+compiling_callback = ContextVar[Callback | None]("compiling_callback", default=None)
+
+
+@contextlib.contextmanager
+def announcing_compiles(callback: Callback | None) -> Iterator[None]:
+    """Meanwhile, call back whenever this thread is about to compile a kernel, which takes seconds."""
+    token = compiling_callback.set(callback)
+    try:
+        yield
+    finally:
+        compiling_callback.reset(token)
 
 
 class Reporter:

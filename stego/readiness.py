@@ -4,11 +4,15 @@ import ctypes.util
 import hashlib
 import logging
 
+import numpy as np
+
 from stego.backends import devices
+from stego.backends.matrix import PANEL, multiply_in_halves
 from stego.errors import DeviceError
 from stego.formats.v2.bits import STREAM_BYTES
 from stego.hiding import hide
 from stego.methods.base import Coding, Lane
+from stego.methods.llm import passes
 from stego.store import registry
 
 KNOWN_MODEL = "gutenberg"  # pinned to its id, whatever the default is
@@ -22,6 +26,8 @@ def warm(device: str | None = None) -> None:
     """Load the bundled models and compile their kernels now, so that the first real call does not wait."""
     for name in registry.BUNDLED:
         hide("Ready.", "warming up the kernels", model=name, candidates=1, device=device)
+    if any(info.installed and info.method == "llm" for info in registry.list_models()):
+        passes.load_kernels()
 
 
 def best_device() -> str:
@@ -41,8 +47,19 @@ def has_cuda_driver() -> bool:
 
 
 def check_device(device: str) -> None:
-    if known_vector(devices.checked(device)) != KNOWN_DIGEST:
+    if known_vector(devices.checked(device)) != KNOWN_DIGEST or (device != devices.CPU and not _multiplies_exactly(device)):
         raise DeviceError(f"The device {device} computes other bits than every other machine.", field="device")
+
+
+def _multiplies_exactly(device: str) -> bool:
+    """The transformer's product, which the LSTM does not use, on weights and activations at their extremes too."""
+    import torch
+
+    chance = np.random.default_rng(0)
+    x, weights = chance.integers(-32767, 32768, (5, 8 * PANEL)), chance.integers(-128, 128, (PANEL, 8 * PANEL), np.int8)
+    x[0], x[1], weights[0], weights[1] = 32767, -32767, 127, -128
+    tensors = (torch.tensor(array, device=devices.torch_device(device)) for array in (x, weights))
+    return np.array_equal(multiply_in_halves(*tensors).cpu().numpy(), x @ weights.T)
 
 
 def known_vector(device: str) -> str:

@@ -43,8 +43,6 @@ _yield_core = types.ExternalFunction("stego_yield_core", types.int32())
 def assembled(size: int) -> Iterator[np.ndarray]:
     """A board for this thread to lead from, with up to `size` threads in all."""
     board = np.zeros(BOARD_SIZE, np.int64)
-    if size > 1 and not _help.signatures:  # type: ignore[attr-defined]
-        _help(np.full(BOARD_SIZE, -1))  # a closed board: this thread compiles the kernel, and no helper has to
     helpers = [devices.submit(_help, board) for _ in range(size - 1)]
     try:
         yield board
@@ -54,12 +52,20 @@ def assembled(size: int) -> Iterator[np.ndarray]:
             helper.cancel()
 
 
+def load_kernel() -> np.ndarray:
+    """Have the helpers' kernel ready, by calling it with a closed board, which is returned."""
+    with assembled(1) as board:
+        pass
+    _help(board)
+    return board
+
+
 def in_parts(function: Callable[..., None]) -> Any:
     """From `function(part, *arguments)`, make `function(board, parts, arguments)` for kernels to call.
 
     That runs every part from 0 to `parts`. A part may neither allocate nor raise.
     """
-    compiled = subroutine(function, allocates=False)
+    compiled = subroutine(function)
 
     def typed(typing: Any, board: Any, _parts: Any, arguments: Any) -> Any:
         part_signature = numba.typeof(compiled).get_call_type(typing, (types.intp, *arguments), {})

@@ -3,8 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
@@ -14,6 +15,7 @@ from stego.errors import DeviceError
 
 CPU = "cpu"
 TORCH_ON_CPU = "torch:cpu"  # the GPU's code without a GPU, for comparing bits
+CPU_QUOTA_FILE = Path("/sys/fs/cgroup/cpu.max")
 
 T = TypeVar("T")
 
@@ -56,15 +58,29 @@ def or_on_cpu(work: Callable[[str], T], device: str) -> T:
 
 
 def threads() -> int:
-    """NUMBA_NUM_THREADS, or as many cores as this thread may run on if those are fewer."""
+    """NUMBA_NUM_THREADS, or as many cores as this thread may run on and its container may use, if those are fewer."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, int(numba.config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
+    return min(cores, _quota() or cores, int(numba.config.NUMBA_NUM_THREADS))  # type: ignore[attr-defined]
+
+
+@cache
+def _quota() -> int | None:
+    """Whole cores, as by `docker run --cpus`. More threads would spend the quota on waiting for each other."""
+    try:
+        allowed, period = map(int, CPU_QUOTA_FILE.read_text().split())
+    except (OSError, ValueError):  # it says "max" where there is none
+        return None
+    return max(1, allowed // period)
 
 
 @cache
 def _pool(_process: int) -> ThreadPoolExecutor:
     """One for each process, because threads do not survive a fork."""
     return ThreadPoolExecutor(thread_name_prefix="stego")
+
+
+def submit(work: Callable[..., object], *arguments: object) -> Future[object]:
+    return _pool(os.getpid()).submit(work, *arguments)
 
 
 def spread(work: Callable[[T], object], parts: Sequence[T]) -> None:
@@ -75,7 +91,7 @@ def spread(work: Callable[[T], object], parts: Sequence[T]) -> None:
         for part in waiting:
             work(part)
 
-    helpers = [_pool(os.getpid()).submit(drain) for _ in range(min(threads(), len(parts)) - 1)]
+    helpers = [submit(drain) for _ in range(min(threads(), len(parts)) - 1)]
     drain()
     for helper in helpers:
         if not helper.cancel():

@@ -15,6 +15,8 @@ from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
 
+from stego.progress import COMPILING, compiling_callback
+
 ROOT = Path(__file__).parents[2]  # the folder that holds the package
 # Parsing every file would slow each command down. A test checks that this finds what Python's parser does.
 _IMPORT = re.compile(r"^ *(?:import (stego[\w.]*)|from (stego[\w.]*) import (\([^)]*\)|.*))", re.MULTILINE)
@@ -29,6 +31,12 @@ class KernelCache(FunctionCache):
         # The key is in the files' names, so that processes of two versions cannot read each other's code.
         name = self._current + self._impl.filename_base.rpartition("-")[2]  # its line, and Python's version
         self._cache_file = IndexDataCacheFile(self.cache_path, name, key)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        compiled = super().load_overload(signature, context)
+        if compiled is None and (announce := compiling_callback.get()):
+            announce(COMPILING)
+        return compiled
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         with contextlib.suppress(OSError):  # a full disk only means compiling again next time

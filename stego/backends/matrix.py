@@ -8,9 +8,10 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from stego.backends.ops import Ints, kernel
+from stego.backends.ops import Ints, kernel, subroutine
 
 PANEL = 64  # outputs that are packed together
+PREFETCH_PAIRS = 128  # how far ahead weights are asked for
 BLOCK_PAIRS = 256  # 512 products of 15 and 7 bits just fit an int32; longer sums go on in the output's type
 
 
@@ -29,25 +30,43 @@ def multiply_tensors(x: Ints, weights: Ints) -> Ints:
     return (x.double() @ weights.T).long()
 
 
+def multiply_in_halves(x: Ints, weights: Ints) -> Ints:
+    """x times int8 [outputs, inputs], as int8 products: x = 256 * high + low + 128."""
+    import torch
+
+    rows = len(x)
+    # The first spare row is all ones, and gives each output's sum of weights. CUDA takes no fewer than 17 rows.
+    ones = x.new_ones((32 - 2 * rows % 32, x.shape[1]))
+    halves = torch.cat([x >> 8, (x & 255) - 128, ones]).to(torch.int8)
+    # On a CPU the sums of _int_mm depend on the instruction set.
+    sums = (torch._int_mm(halves, weights.T) if x.is_cuda else halves.double() @ weights.double().T).long()
+    return 256 * sums[:rows] + sums[rows : 2 * rows] + 128 * sums[2 * rows]
+
+
 @kernel
 def multiply(x: np.ndarray, packed: np.ndarray, out: np.ndarray) -> None:
     """out[rows, panels * PANEL] = x[rows, inputs] times the packed weights.
 
     x is int16 within ±32767. Rows of x and out are contiguous. out is int64, or int32 if the sums fit.
     """
-    rows, pairs = len(x), packed.shape[1]
     for panel in range(len(packed)):
-        for first in range(0, pairs, BLOCK_PAIRS):
-            last = min(first + BLOCK_PAIRS, pairs)
-            row = 0
-            while rows - row >= 6:
-                _tile(6, x, packed, out, row, panel, first, last)
-                row += 6
-            while rows - row >= 2:
-                _tile(2, x, packed, out, row, panel, first, last)
-                row += 2
-            if row < rows:
-                _tile(1, x, packed, out, row, panel, first, last)
+        multiply_panel(x, packed, out, panel)
+
+
+@subroutine
+def multiply_panel(x: np.ndarray, packed: np.ndarray, out: np.ndarray, panel: int) -> None:
+    rows, pairs = len(x), packed.shape[1]
+    for first in range(0, pairs, BLOCK_PAIRS):
+        last = min(first + BLOCK_PAIRS, pairs)
+        row = 0
+        while rows - row >= 6:
+            _tile(6, x, packed, out, row, panel, first, last)
+            row += 6
+        while rows - row >= 2:
+            _tile(2, x, packed, out, row, panel, first, last)
+            row += 2
+        if row < rows:
+            _tile(1, x, packed, out, row, panel, first, last)
 
 
 def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any) -> Any:
@@ -67,7 +86,7 @@ def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, pa
         )
         top, panel_index, start, stop = arguments[4:]
         # As many sums as the registers hold: a whole panel with AVX-512, otherwise a quarter at a time.
-        lanes, vectors = (16, 4) if "+avx512bw" in context.codegen().magic_tuple()[2] else (8, 2)
+        lanes, vectors = (16, 4) if has_wide_registers(context) else (8, 2)
         sums_type = ir.VectorType(ir.IntType(32), lanes)
         sums = [[cgutils.alloca_once(builder, sums_type) for _ in range(vectors)] for _ in range(rows)]
 
@@ -90,6 +109,10 @@ def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, pa
                     )
                     for v in range(vectors)
                 ]
+                if column == 0 and rows < 6:  # a taller tile has enough to do while it waits for memory
+                    for half in range(0, PANEL, PANEL // 2):  # a pair's weights are two cache lines
+                        ahead = plus(loop.index, PREFETCH_PAIRS)
+                        prefetch(builder, address(ws, packed, ir.IntType(8), panel_index, ahead, half, 0))
                 for r in range(rows):
                     at = builder.gep(address(xs, x, ir.IntType(32), plus(top, r), 0), [loop.index])
                     pair = _repeat_pair(builder, builder.load(at, align=2), lanes)
@@ -112,14 +135,30 @@ def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, pa
 _tile: Any = intrinsic(prefer_literal=True)(_typed_tile)
 
 
+def has_wide_registers(context: Any) -> bool:
+    return "+avx512bw" in context.codegen().magic_tuple()[2]
+
+
+def repeated(builder: ir.IRBuilder, value: Any, lanes: int) -> Any:
+    single = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, ir.IntType(32)(0))
+    return _shuffle(builder, single, [0] * lanes)
+
+
+def prefetch(builder: ir.IRBuilder, pointer: Any) -> None:
+    """Ask for memory that will soon be read. An address past the end of an array does no harm."""
+    word, pointer = ir.IntType(32), builder.bitcast(pointer, cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
+    for_reading, locality, is_data = word(0), word(2), word(1)
+    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [pointer, for_reading, locality, is_data])
+
+
 def _shuffle(builder: ir.IRBuilder, vector: Any, order: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.VectorType(ir.IntType(32), len(order))(order))
 
 
 def _repeat_pair(builder: ir.IRBuilder, pair: Any, lanes: int) -> Any:
     """Two neighbouring int16, read as one int32, in every lane."""
-    single = builder.insert_element(ir.VectorType(pair.type, lanes)(None), pair, pair.type(0))
-    return builder.bitcast(_shuffle(builder, single, [0] * lanes), ir.VectorType(ir.IntType(16), 2 * lanes))
+    return builder.bitcast(repeated(builder, pair, lanes), ir.VectorType(ir.IntType(16), 2 * lanes))
 
 
 def _multiply_pairs(builder: ir.IRBuilder, left: Any, right: Any) -> Any:

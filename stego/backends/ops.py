@@ -14,29 +14,34 @@ import numpy as np
 from numba.extending import overload, register_jitable
 
 from stego.backends.kernel_cache import KernelCache
+from stego.backends.linking import SUBROUTINE, Kernel
 
 Ints = Any  # an integer, an array of them or a tensor of them
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def shared(function: F) -> F:
-    return cast(F, register_jitable(error_model="numpy", forceinline=True)(function))
+    return cast(F, register_jitable(**SUBROUTINE)(function))
 
 
 def kernel(function: F) -> F:
     """Compile for the CPU, keep the result on disk, and let other threads run meanwhile."""
-    compiled: Any = numba.njit(nogil=True, error_model="numpy")(function)
+    compiled: Any = Kernel(function, targetoptions={"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"})
     with contextlib.suppress(RuntimeError):  # no folder can be written, so every process compiles for itself
         compiled._cache = KernelCache(function)
     return cast(F, compiled)
+
+
+def subroutine(function: F) -> F:
+    """For kernels alone to call. It cannot allocate, and so keeps no reference counts."""
+    return cast(F, numba.njit(_nrt=False, **SUBROUTINE)(function))
 
 
 def with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
     """Pair the decorated function, which numba compiles, with its counterpart on tensors."""
 
     def pair(on_arrays: F) -> F:
-        options: Any = {"error_model": "numpy", "forceinline": True}
-        overload(on_tensors, strict=False, jit_options=options)(lambda *_: on_arrays)
+        overload(on_tensors, strict=False, jit_options=SUBROUTINE)(lambda *_: on_arrays)
         return cast(F, on_tensors)
 
     return pair
@@ -45,3 +50,10 @@ def with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:
 @with_torch(lambda x, low, high: x.clamp(min=low).clamp(max=high))
 def clamp(x: Ints, low: Ints, high: Ints) -> Ints:
     return np.minimum(np.maximum(x, low), high)
+
+
+@shared
+def copy(source: Any, target: np.ndarray) -> None:
+    """`target[:] = source` for a row or a tuple. That form takes numba seconds to compile, for its error message."""
+    for at in range(len(source)):
+        target[at] = source[at]

@@ -7,8 +7,9 @@ from typing import TextIO
 
 from stego.cli import outputs
 from stego.cli.parser import parser
-from stego.cli.terminal import say
+from stego.cli.terminal import progress, say
 from stego.errors import RevealError, StegoError
+from stego.progress import announcing_compiles
 
 REFUSED, INTERRUPTED = 1, 130
 
@@ -21,7 +22,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         outputs.check(call)
-        call.run(call)
+        with announcing_compiles(progress(getattr(call, "quiet", False))):
+            call.run(call)
     except StegoError as error:
         near = error.near if isinstance(error, RevealError) else None
         return _stop(f"{error}\nIt stops matching the model near: {near}" if near else str(error), REFUSED)

@@ -29,7 +29,9 @@ def stream(data: bytes) -> Stream:
 @kernel
 def likeliest(frequencies: np.ndarray, bits: int) -> np.ndarray:
     """The papers' coder as a table: 1 for each of the 2^bits likeliest symbols, or fewer where few are allowed."""
-    allowed = np.count_nonzero(frequencies)
+    allowed = 0
+    for frequency in frequencies:
+        allowed += frequency != 0
     room = 1 << bits
     while room > allowed:
         room >>= 1

@@ -10,7 +10,7 @@ from cryptography.fernet import InvalidToken
 from django.db import InterfaceError, OperationalError, connection, transaction
 from django.utils import timezone
 
-from stego import Progress, StegoError
+from stego import Progress, StegoError, announcing_compiles
 from stegoweb.jobs import ending, failures, updates
 from stegoweb.jobs.models import Job, State
 from stegoweb.jobs.repeating import Repeater
@@ -62,7 +62,9 @@ class Attempt:
 
     def run(self, device: str) -> None:
         try:
-            self._succeed(work.perform(Assignment(self.job, self.row, device, self.report, self.share_worker)))
+            with announcing_compiles(self.report):
+                result = work.perform(Assignment(self.job, self.row, device, self.report, self.share_worker))
+            self._succeed(result)
         except Superseded:
             logger.info("job=%s was stopped", self.job.id)
         except StegoError as error:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stego.backends.ops import kernel
+from stego.backends.ops import copy, kernel
 from stego.formats import coder
 from stego.methods.clls import grammar, lstm
 from stego.methods.clls.grammar import BREAK, FIRST_LETTER, FIRST_PAUSE, FULL_STOP, QUOTE, SPACE
@@ -61,7 +61,7 @@ def _code(tape: _Tape, table: np.ndarray, symbol: int) -> int:
     """Encode the symbol, or ignore it and decode one."""
     if tape.decoding:
         return coder.choose(tape.source, table)
-    tape.shares[tape.length[0]] = coder.share(table, symbol)
+    copy(coder.share(table, symbol), tape.shares[tape.length[0]])
     tape.length[0] += 1
     return symbol
 
@@ -109,7 +109,8 @@ def _code_text(net: lstm.Lstm, state: lstm.State, forms: np.ndarray, points: np.
             whole = table.sum()
             table += whole >> 14
             if escaped_before:  # the LSTM did not see that character, so it expects no end of a word
-                table[:FIRST_LETTER] += whole >> 4
+                for mark in range(FIRST_LETTER):
+                    table[mark] += whole >> 4
                 table[SPACE] += whole
             table[BREAK] += (whole >> 7) + quoted * table[QUOTE]  # it may stop anywhere, and likely where speech does
             symbol = _code(tape, table, symbol)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stego.backends import devices
-from stego.backends.ops import kernel
+from stego.backends.ops import copy, kernel
 from stego.formats import coder
 from stego.formats.v2.bits import STREAM_BYTES
 from stego.formats.v2.text import LONGEST_SENTENCE, folded_words
@@ -192,7 +192,7 @@ def extend(
         table = coder.likeliest(natural, bits) if bits else natural
         symbol = coder.choose(coder.Stream(batch.streams[lane], batch.places[lane]), table)
         batch.symbols[lane, at] = symbol
-        batch.shares[lane, at] = coder.share(table, symbol)
+        copy(coder.share(table, symbol), batch.shares[lane, at])
         batch.states[lane] = moves[batch.states[lane], symbol]
         if batch.states[lane] == grammar.FINAL:
             batch.lengths[lane] = at + 1
@@ -225,7 +225,7 @@ def tables_for(logits: np.ndarray, moves: np.ndarray, symbols: np.ndarray, exp: 
     tables = np.empty(moves.shape, np.int64)
     human_bits = 0.0
     for at in range(len(tables)):
-        tables[at] = lstm.frequencies(logits[at], moves[at], exp)
+        copy(lstm.frequencies(logits[at], moves[at], exp), tables[at])
         human_bits += evidence.human_bits(tables[at], symbols[at])
     return tables, human_bits
 
@@ -235,7 +235,7 @@ def shares_in(tables: np.ndarray, symbols: np.ndarray, bits: int) -> np.ndarray:
     """Each symbol's share of its table. They are empty from the first one that does not fit."""
     shares = np.zeros((len(tables), 3), np.int64)
     for at, table in enumerate(tables):
-        shares[at] = low, high, _ = coder.share(coder.likeliest(table, bits) if bits else table, symbols[at])
-        if low == high:
+        copy(coder.share(coder.likeliest(table, bits) if bits else table, symbols[at]), shares[at])
+        if shares[at, 0] == shares[at, 1]:
             break
     return shares

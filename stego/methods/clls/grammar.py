@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from stego.backends.ops import kernel
+from stego.backends.ops import copy, kernel
 from stego.methods.clls.lstm import MOST_SYMBOLS
 from stego.store.file import ModelFile, invalid
 
@@ -73,7 +73,8 @@ def _build(spelling: np.ndarray, symbols: int) -> np.ndarray:
                 used += 2
             state = moves[state, symbol]
         previous = symbol
-    moves[2 * OPENED : 2 * OPENED + 2] = moves[2 * SPACED : 2 * SPACED + 2]
+    for quoted in range(2):
+        copy(moves[2 * SPACED + quoted], moves[2 * OPENED + quoted])
     moves[2 * SPACED, QUOTE] = 2 * OPENED + 1
     for node in (PAUSED, ENDED):
         moves[2 * node, SPACE], moves[2 * node + 1, SPACE] = 2 * SPACED, 2 * SPACED + 1

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stego.backends.matrix import PANEL, multiply, multiply_tensors, pack
-from stego.backends.ops import Ints, clamp, kernel, shared
+from stego.backends.ops import Ints, clamp, copy, kernel, shared
 from stego.store.file import ModelFile, invalid
 
 ONE = 1 << 15
@@ -163,7 +163,7 @@ def read(net: Lstm, state: State, inputs: np.ndarray) -> np.ndarray:
     logits = np.empty((len(inputs), state.logits.shape[1]), np.int32)
     for at in range(len(inputs)):
         advance(net, state, inputs[at : at + 1])
-        logits[at] = state.logits[0]
+        copy(state.logits[0], logits[at])
     return logits
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import threading
 from collections.abc import Sequence
 
 import numpy as np
@@ -19,30 +20,33 @@ class PromptCache:
     """The keys and values of a model's fixed prompts. They go to disk too, since each command is a new process."""
 
     def __init__(self, file: ModelFile, transformer: Transformer) -> None:
-        self._model_id, self._config = file.id, transformer.config
+        self._model_id, self._transformer = file.id, transformer
         self._is_saved = file.size > WORTH_SAVING_BYTES
-        self._snapshots: dict[tuple[int, ...], np.ndarray] = {}
+        self._runs: dict[tuple[tuple[int, ...], str], Run] = {}
+        self._lock = threading.Lock()  # jobs that start together read a prompt once
 
-    def fill(self, run: Run, prompt: tuple[int, ...]) -> None:
-        """Leave the run just after the prompt."""
-        if prompt not in self._snapshots:
-            self._snapshots[prompt] = self._snapshot(run, prompt)
-        run.restore(self._snapshots[prompt])
+    def run(self, prompt: tuple[int, ...], device: str) -> Run:
+        """One that stands just after the prompt, for others to follow."""
+        if (prompt, device) not in self._runs:
+            with self._lock:
+                if (prompt, device) not in self._runs:
+                    self._runs[prompt, device] = self._new_run(prompt, device)
+        return self._runs[prompt, device]
 
-    def _snapshot(self, run: Run, prompt: tuple[int, ...]) -> np.ndarray:
+    def _new_run(self, prompt: tuple[int, ...], device: str) -> Run:
         name = hashlib.sha256(f"{self._model_id} {prompt}".encode()).hexdigest()[:32]
-        path, config = home() / "prompts" / f"{name}.safetensors", self._config
+        path, config = home() / "prompts" / f"{name}.safetensors", self._transformer.config
+        run = self._transformer.run(len(prompt), device)
         with contextlib.suppress(ModelError):  # absent or damaged
             shape = (config.n_layers, 2, config.n_kv_heads, len(prompt), config.head_dim)
-            return ModelFile.read(path).tensor("cache", np.int32, shape)
-        run.length = 0
+            run.restore(ModelFile.read(path).tensor("cache", np.int32, shape))
+            return run
         run.feed(prompt, wanted=0)
-        snapshot = run.snapshot()
         if self._is_saved:
             with contextlib.suppress(ModelError, OSError):  # a folder that cannot be written only costs time
                 path.parent.mkdir(parents=True, exist_ok=True)
-                ModelFile({}, {"cache": snapshot}).write(path)
-        return snapshot
+                ModelFile({}, {"cache": run.snapshot()}).write(path)
+        return run
 
 
 def shared_length(first: Sequence[int], second: Sequence[int]) -> int:
@@ -55,14 +59,14 @@ class Predictor:
     """One key-value cache. Each call keeps as much of it as the new sequence shares with the last."""
 
     def __init__(self, transformer: Transformer, prompts: PromptCache, device: str) -> None:
-        self._prompts = prompts
+        self._prompts, self._device = prompts, device
         self._run = transformer.run(POSITIONS, device)
         self._fed: list[int] = []
 
     def logits(self, prompt: tuple[int, ...], tokens: Sequence[int], wanted: int = 1) -> np.ndarray:
         """After each of the last `wanted` tokens of the prompt and the text: [wanted, vocabulary]."""
         if tuple(self._fed[: len(prompt)]) != prompt:
-            self._prompts.fill(self._run, prompt)
+            self._run.follow(self._prompts.run(prompt, self._device))
             self._fed = list(prompt)
         sequence = [*prompt, *tokens]
         self._run.length = min(shared_length(self._fed, sequence), len(sequence) - wanted)

@@ -1,21 +1,21 @@
 """A Llama-style transformer whose logits are the same, bit for bit, on every machine and in any batch.
 
 Weights are int8, scaled by row. Activations are float64 between products, and are rounded to integers for every sum.
-The functions below run unchanged under numba and under torch; transformer_runs.py drives them.
+The functions below run unchanged under numba and under torch; passes.py and on_torch.py drive them.
 """
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from stego.backends.matrix import PANEL
-from stego.backends.ops import Ints, clamp, shared
+from stego.backends.ops import Ints, shared
+from stego.methods.llm.attention import Batch, attend, write_cache
 from stego.methods.llm.transformer_ops import (
     Reals,
     absmax,
-    attention_scores,
     fixed_point,
     in_units,
     look_up,
@@ -23,8 +23,6 @@ from stego.methods.llm.transformer_ops import (
     rope,
     sqrt,
     sum_of_squares,
-    weighted_mean,
-    write_cache,
 )
 from stego.store.file import ModelFile, invalid
 
@@ -192,51 +190,47 @@ def head_norm(x: Reals, gain: Reals, epsilon: float) -> Reals:
 
 
 @shared
-def linear(quantised: tuple[Ints, Reals], matrix: Matrix) -> Reals:
-    product = matmul(quantised[0], matrix.weights, matrix.scales, quantised[1])
+def linear(quantised: tuple[Ints, Reals], matrix: Matrix, crew: Any) -> Reals:
+    product = matmul(quantised[0], matrix.weights, matrix.scales, quantised[1], crew)
     return product + matrix.biases if len(matrix.biases) else product
 
 
 @shared
-def attention(x: Reals, positions: Ints, layer: Block, keys: Ints, values: Ints, tables: Tables) -> Reals:
-    """x: [tokens, dim]. keys and values: the caches, [n_kv_heads, positions, head_dim], which gain these tokens."""
-    by_head, units = (len(x), -1, keys.shape[2]), layer.units
+def attention(x: Reals, batch: Batch, depth: int, layer: Block, tables: Tables) -> Reals:
+    """x: [tokens, dim]. Each token's cache gains its key and value for this layer."""
+    by_head, units, crew = (len(x), -1, tables.cosines.shape[1]), layer.units, batch.crew
     normed = rmsnorm(x, layer.attention_norm, tables.epsilon)
-    flat_query = head_norm(linear(normed, layer.query), layer.query_norm, tables.epsilon)
-    flat_key = head_norm(linear(normed, layer.key), layer.key_norm, tables.epsilon)
-    query = rope(flat_query.reshape(by_head), tables.cosines, tables.sines, positions)
-    key = rope(flat_key.reshape(by_head), tables.cosines, tables.sines, positions)
-    value = linear(normed, layer.value).reshape(by_head)
-    write_cache(keys, positions, fixed_point(key, units.key, 2.0**23))
-    write_cache(values, positions, fixed_point(value, units.value, 2.0**24))
+    flat_query = head_norm(linear(normed, layer.query, crew), layer.query_norm, tables.epsilon)
+    flat_key = head_norm(linear(normed, layer.key, crew), layer.key_norm, tables.epsilon)
+    query = rope(flat_query.reshape(by_head), tables.cosines, tables.sines, batch.positions)
+    key = rope(flat_key.reshape(by_head), tables.cosines, tables.sines, batch.positions)
+    value = linear(normed, layer.value, crew).reshape(by_head)
+    write_cache(batch, depth, fixed_point(key, units.key, 2.0**23), fixed_point(value, units.value, 2.0**24))
 
     scaled_query = fixed_point(query, units.query, 2.0**23)
-    scores = attention_scores(scaled_query, keys, positions)  # [tokens, n_heads, positions]
-    steps = ((1 << (units.step_bits - 1)) - scores) >> units.step_bits
-    weights = look_up(tables.softmax, clamp(steps, 0, EXPONENTIALS - 1))
-    attended = weighted_mean(weights, values).reshape(len(x), -1) * (1 / units.value)
-    return linear(quantise(attended), layer.output)
+    attended = attend(batch, depth, scaled_query, key.shape[1], tables.softmax, units.step_bits)
+    return linear(quantise(attended * (1 / units.value)), layer.output, crew)
 
 
 @shared
-def feed_forward(x: Reals, layer: Block, tables: Tables) -> Reals:
+def feed_forward(x: Reals, layer: Block, tables: Tables, crew: Any) -> Reals:
     """SwiGLU."""
     normed = rmsnorm(x, layer.ffn_norm, tables.epsilon)
-    gate = linear(normed, layer.gate)
+    gate = linear(normed, layer.gate, crew)
     silu = gate * look_up(tables.sigmoid, fixed_point(gate, STEPS, float(SIGMOID_RANGE)))
-    return linear(quantise(silu * linear(normed, layer.up)), layer.down)
+    return linear(quantise(silu * linear(normed, layer.up, crew)), layer.down, crew)
 
 
 @shared
-def decoder_layer(x: Reals, positions: Ints, layer: Block, keys: Ints, values: Ints, tables: Tables) -> Reals:
-    x = x + attention(x, positions, layer, keys, values, tables)
-    return x + feed_forward(x, layer, tables)
+def decoder_layer(x: Reals, batch: Batch, depth: int, layer: Block, tables: Tables) -> Reals:
+    x = x + attention(x, batch, depth, layer, tables)
+    return x + feed_forward(x, layer, tables, batch.crew)
 
 
 @shared
-def lm_head(x: Reals, norm: Reals, head: Matrix, epsilon: float) -> Ints:
+def lm_head(x: Reals, norm: Reals, head: Matrix, epsilon: float, crew: Any) -> Ints:
     """Logits, in STEPS: [tokens, vocab_size]."""
-    return fixed_point(linear(rmsnorm(x, norm, epsilon), head), STEPS, 2.0**20)
+    return fixed_point(linear(rmsnorm(x, norm, epsilon), head, crew), STEPS, 2.0**20)
 
 
 def embed(network: Network, tokens: np.ndarray) -> np.ndarray:

@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from stego.backends.matrix import PANEL, multiply, multiply_tensors
+from stego.backends.crew import in_parts
+from stego.backends.matrix import PANEL, multiply_in_halves, multiply_panel
 from stego.backends.ops import Ints, with_torch
 
 Reals = Any  # a float64 array or tensor
-MASKED = -(1 << 60)  # the score of a position that lies ahead
 
 
 @with_torch(lambda x, factor, limit: (x * factor).clamp(-limit, limit).round().long())
@@ -66,17 +66,23 @@ def sqrt(x: Reals) -> Reals:
     return np.sqrt(x)
 
 
-@with_torch(lambda x, weights, scales, row_scales: multiply_tensors(x, weights) * scales * row_scales)
-def matmul(x: Ints, weights: Ints, scales: Reals, row_scales: Reals) -> Reals:
+@with_torch(lambda x, weights, scales, row_scales, _crew: multiply_in_halves(x, weights) * scales * row_scales)
+def matmul(x: Ints, weights: Ints, scales: Reals, row_scales: Reals, crew: Any) -> Reals:
     """(x times the weights) * scales[output] * row_scales[row]."""
-    sums = np.empty((len(x), len(weights) * PANEL), np.int64)
-    multiply(x, weights, sums)
-    out = np.empty(sums.shape)
+    sums, out = np.empty((len(x), len(scales)), np.int64), np.empty((len(x), len(scales)))
+    if len(x):
+        _matmul_panel(crew, len(weights), (x, weights, scales, row_scales, sums, out))
+    return out
+
+
+@in_parts
+def _matmul_panel(panel: int, x: Ints, weights: Ints, scales: Reals, row_scales: Reals, sums: Ints, out: Reals) -> None:
+    multiply_panel(x, weights, sums, panel)
+    left = np.uint64(panel * PANEL)  # unsigned, so that indexing needs no check for a negative
     for row in range(len(x)):
         factor = row_scales[row, 0]
-        for i in range(len(scales)):
+        for i in range(left, left + np.uint64(PANEL)):
             out[row, i] = sums[row, i] * scales[i] * factor
-    return out
 
 
 @with_torch(lambda table, index: table[index])
@@ -103,66 +109,10 @@ def rope(x: Reals, cosines: Reals, sines: Reals, positions: Ints) -> Reals:
     return out
 
 
-@with_torch(lambda cache, positions, x: cache.index_copy_(1, positions, x.transpose(0, 1).double()))
-def write_cache(cache: Ints, positions: Ints, x: Ints) -> None:
-    """cache [n_kv_heads, positions, head_dim] takes x [tokens, n_kv_heads, head_dim]."""
-    for row, at in enumerate(positions):
-        for group in range(len(cache)):
-            for i in range(x.shape[2]):
-                cache[group, at, i] = x[row, group, i]
-
-
-def _by_group(x: Any, matrices: Any) -> Any:
-    """Grouped-query attention: x [tokens, n_heads, m] times each head's matrix out of [n_kv_heads, m, n]."""
-    tokens, heads, m = x.shape
-    grouped = x.double().reshape(tokens, len(matrices), -1, m).transpose(0, 1).reshape(len(matrices), -1, m)
-    out = (grouped @ matrices).reshape(len(matrices), tokens, heads // len(matrices), -1)
-    return out.transpose(0, 1).reshape(tokens, heads, -1)
-
-
-def _attention_scores(queries: Any, keys: Any, positions: Any) -> Any:
-    ahead = positions.new_ones(keys.shape[1]).cumsum(0) - 1 > positions[:, None, None]
-    scores = _by_group(queries, keys.transpose(1, 2)).long().masked_fill(ahead, MASKED)
-    return scores - scores.amax(-1, keepdim=True)
-
-
-@with_torch(_attention_scores)
-def attention_scores(queries: Ints, keys: Ints, positions: Ints) -> Ints:
-    """[tokens, heads, positions]: each query·key less that query's largest, as softmax wants them."""
-    tokens, heads, head_dim = queries.shape
-    out = np.full((tokens, heads, positions[-1] + 1), MASKED)
-    for row in range(tokens):
-        for head in range(heads):
-            query, scores = queries[row, head], out[row, head]
-            head_keys = keys[head // (heads // len(keys))]
-            best = MASKED
-            for at in range(positions[row] + 1):
-                score = 0
-                for i in range(head_dim):
-                    score += query[i] * head_keys[at, i]
-                scores[at], best = score, max(best, score)
-            for at in range(positions[row] + 1):
-                scores[at] -= best
-    return out
-
-
-@with_torch(lambda weights, values: _by_group(weights, values) / weights.sum(-1, keepdim=True).double())
-def weighted_mean(weights: Ints, values: Ints) -> Reals:
-    """[tokens, heads, head_dim]: the weighted mean of the values, as one division of two exact sums."""
-    tokens, heads, seen = weights.shape
-    out = np.empty((tokens, heads, values.shape[2]))
-    sums = np.empty(values.shape[2], np.int64)
-    for row in range(tokens):
-        for head in range(heads):
-            head_values = values[head // (heads // len(values))]
-            total = 0
-            sums[:] = 0
-            for at in range(seen):
-                weight = weights[row, head, at]
-                if weight:
-                    total += weight
-                    for i in range(len(sums)):
-                        sums[i] += weight * head_values[at, i]
-            for i in range(len(sums)):
-                out[row, head, i] = sums[i] / total
+@with_torch(lambda x, rows: x[rows])
+def take_rows(x: Reals, rows: Ints) -> Reals:
+    out = np.empty((len(rows), x.shape[1]))
+    for row in range(len(rows)):
+        for i in range(x.shape[1]):
+            out[row, i] = x[rows[row], i]
     return out
