@@ -129,7 +129,7 @@ def _run_part(_typing: Any, _function: Any, _part: Any, _arguments: Any) -> Any:
 
 @subroutine
 def _work(board: np.ndarray) -> None:
-    """Until no part is left to claim. The work is read only after a claim, since only then is it sure to stay posted."""
+    """Until no part is left to claim. The work is read only after a claim, which keeps it from being replaced."""
     while _load(board, UNCLAIMED) > 0:
         left = _subtract(board, UNCLAIMED, 1)
         if left > 0:

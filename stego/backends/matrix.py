@@ -149,7 +149,10 @@ def prefetch(builder: ir.IRBuilder, pointer: Any) -> None:
     word, pointer = ir.IntType(32), builder.bitcast(pointer, cgutils.voidptr_t)
     kind = ir.FunctionType(ir.VoidType(), [pointer.type, word, word, word])
     for_reading, locality, is_data = word(0), word(2), word(1)
-    builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"), [pointer, for_reading, locality, is_data])
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
+        [pointer, for_reading, locality, is_data],
+    )
 
 
 def _shuffle(builder: ir.IRBuilder, vector: Any, order: list[int]) -> Any:

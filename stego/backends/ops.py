@@ -26,7 +26,9 @@ def shared(function: F) -> F:
 
 def kernel(function: F) -> F:
     """Compile for the CPU, keep the result on disk, and let other threads run meanwhile."""
-    compiled: Any = Kernel(function, targetoptions={"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"})
+    compiled: Any = Kernel(
+        function, targetoptions={"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    )
     with contextlib.suppress(RuntimeError):  # no folder can be written, so every process compiles for itself
         compiled._cache = KernelCache(function)
     return cast(F, compiled)

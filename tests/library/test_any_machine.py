@@ -29,6 +29,7 @@ def test_the_product_is_exact_at_the_extremes(rows, inputs, kind):
     expected = x.astype(np.int64) @ weights.T.astype(np.int64)
     assert np.array_equal(out[:, :100], expected)
     assert np.array_equal(matrix.multiply_tensors(torch.tensor(x), torch.tensor(weights).double()), expected)
+    assert np.array_equal(matrix.multiply_in_halves(torch.tensor(x).long(), torch.tensor(weights)), expected)
 
 
 @pytest.fixture(autouse=True)
@@ -118,6 +119,11 @@ def test_a_device_is_used_only_while_it_agrees(pretended_gpu, monkeypatch):
     assert stego.best_device() == "cuda"
     monkeypatch.setattr(lstm, "advance_tensors", one_logit_off)
     assert isinstance(refusal(readiness.check_device, "cuda"), stego.DeviceError)
+    assert stego.best_device() == "cpu"
+
+
+def test_a_device_whose_int8_product_is_wrong_is_not_used(pretended_gpu, monkeypatch):
+    monkeypatch.setattr(readiness, "multiply_in_halves", lambda x, weights: matrix.multiply_in_halves(x ^ 1, weights))
     assert stego.best_device() == "cpu"
 
 

@@ -48,6 +48,14 @@ def test_a_kernel_is_compiled_again_only_when_what_it_imports_changes(tmp_path):
     assert len(list(copy.rglob("*.nbc"))) == 1
 
 
+def test_compiling_is_announced_and_loading_from_disk_is_not(tmp_path):
+    copy = copy_with_probe(tmp_path)
+    script = "import stego\nwith stego.announcing_compiles(lambda progress: print(progress.stage)): import stego.probe"
+    call = [sys.executable, "-B", "-c", script]
+    options = {"cwd": copy.parent, "env": os.environ | {"NUMBA_CACHE_DIR": ""}, "text": True}
+    assert [subprocess.check_output(call, **options).count("Compiling") for _ in range(2)] == [1, 0]
+
+
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
     copy = copy_with_probe(tmp_path)
     blocked = copy / "__pycache__"

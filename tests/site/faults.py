@@ -51,3 +51,22 @@ from stegoweb.jobs import owners, services
 from tests.site import faults
 print(services.start_work(owner=owners.Owner(), work=faults.{name}, label="", arguments={{}}).id)
 """)
+
+
+def await_file(*, progress, path, **_):
+    def is_there():
+        progress(Progress("Waiting"))
+        return Path(path).exists()
+
+    harness.wait_for(is_there, 120)
+
+
+def start_batch(site, path, count):
+    """Queues jobs that a worker runs side by side, as it does an LLM's, until the file is there. Returns their ids."""
+    return site.shell(f"""
+from stegoweb.jobs import models, owners, starting
+for _ in range({count}):
+    job = models.Job(kind="work", queue="gpu")
+    work = {{"work": "tests.site.faults.await_file", "arguments": {{"path": {str(path)!r}}}}}
+    print(starting._submit(job, owners.Owner(), work).id)
+""").split()

@@ -112,3 +112,21 @@ def test_a_worker_without_child_processes_reports_in_works_and_signs_off(system,
         worker.signal(signal.SIGTERM)
         assert worker.popen.wait(60) == 0
     assert visitor.get("/readyz").json()["workers"] == 0
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGQUIT], ids=["warm", "cold"])
+def test_a_batch_of_more_jobs_than_connections_is_finished_by_a_warm_shutdown_alone(system, tmp_path, number):
+    system.worker.kill()
+    with harness.Worker(tmp_path, STEGOWEB_DATABASE_CONNECTIONS=3, **system.settings) as worker:
+        jobs = faults.start_batch(system.web, tmp_path / "go", 5)
+        harness.wait_for(lambda: all(f"job={job} started" in worker.log() for job in jobs))
+        if number == signal.SIGTERM:
+            worker.signal(number)
+            harness.wait_for(lambda: "Warm shutdown" in worker.log())
+            (tmp_path / "go").touch()
+        else:
+            worker.popen.send_signal(number)
+        worker.popen.wait(60)
+        assert worker.log().count("ended state=succeeded") == (5 if number == signal.SIGTERM else 0)
+        assert "the database" not in worker.log()
+    system.postgres.execute("DELETE FROM jobs_job")

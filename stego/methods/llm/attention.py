@@ -1,8 +1,8 @@
 """The key-value cache, and attention over it, once for numba and once for torch.
 
 The cache is paged: a text has a list of pages of PAGE positions each. So it grows without copying, and texts that begin
-with the same prompt share its pages. Keys and values are integers of at most 24 bits, which float32 holds exactly. Every
-sum is of integers below 2^53, so in float64 it is exact in any order, fused or not.
+with the same prompt share its pages. Keys and values are integers of at most 24 bits, which float32 holds exactly.
+Every sum is of integers below 2^53, so in float64 it is exact in any order, fused or not.
 """
 
 from typing import Any, NamedTuple
@@ -19,7 +19,10 @@ from stego.backends.ops import Ints, clamp, shared, subroutine, with_torch
 from stego.methods.llm.transformer_ops import Reals
 
 PAGE = 32  # positions. On the CPU a page is [layers, n_kv_heads, keys or values, PAGE * padded(head_dim)]
-KEYS, VALUES = 0, 1  # there, keys are [head_dim, PAGE] and values [PAGE, head_dim], so that both products read along rows
+KEYS, VALUES = (
+    0,
+    1,
+)  # there, keys are [head_dim, PAGE] and values [PAGE, head_dim], so that both products read along rows
 PREFETCH_FLOATS = 2048
 MASKED = -(1 << 60)  # the score of a position that lies ahead
 
@@ -152,8 +155,10 @@ def _place(depth: int, groups: int, group: int, width: int) -> int:
 
 
 @subroutine
-def _add_products(rows: Any, top: int, count: int, first: int, length: int, matrix: int, stride: int, left: int) -> None:
-    """For `count` rows from `top`: row[left : left + PAGE] += row[first : first + length] @ the matrix at an address."""
+def _add_products(
+    rows: Any, top: int, count: int, first: int, length: int, matrix: int, stride: int, left: int
+) -> None:
+    """In `count` rows from `top`: row[left : left + PAGE] += row[first : first + length] @ matrix (an address)."""
     row = top
     while top + count - row >= 3:
         _tile(3, rows, row, first, length, matrix, stride, left)

@@ -83,7 +83,7 @@ class TorchRunner(Runner):
         return torch.zeros(shape, dtype=torch.float32, device=self._device)
 
     def _forward(self, x: np.ndarray, positions: np.ndarray, pages: np.ndarray, wanted: np.ndarray) -> np.ndarray:
-        # Sizes are rounded up, so that few shapes occur. The last token fills the spare rows, and writes the same again.
+        # Sizes are rounded up, so that few shapes occur. The last token is repeated in the spare rows.
         rows = np.arange(_power_of_two(len(x))).clip(max=len(x) - 1)
         x, positions, pages = x[rows], positions[rows], pages[rows]
         cells = pages[np.arange(len(rows)), positions // PAGE] * PAGE + positions % PAGE

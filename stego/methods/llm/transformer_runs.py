@@ -39,7 +39,7 @@ class Run:
         return np.vstack(logits) if len(logits) > 1 else logits[0]
 
     def follow(self, other: "Run") -> None:
-        """Go on from where a run on the same device stands, without a copy of its cache. That run must stay as it is."""
+        """Go on from where a run on the same device stands, and share its pages. That run must stay as it is."""
         self._pages, self.length = list(other._pages), other.length
         self._borrowed = len(self._pages)
 
