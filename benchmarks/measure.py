@@ -26,14 +26,18 @@ def race(
 
 
 @contextlib.contextmanager
-def one_core() -> Iterator[None]:
-    """Hold this thread, and those that it starts, to one core. stego counts the cores that it may use."""
+def on_cores(count: int) -> Iterator[None]:
+    """Hold this thread, and those that it starts, to so many cores. stego counts the cores that it may use."""
     cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {max(cores)})
+    os.sched_setaffinity(0, sorted(cores)[-count:])
     try:
         yield
     finally:
         os.sched_setaffinity(0, cores)
+
+
+def one_core() -> contextlib.AbstractContextManager[None]:
+    return on_cores(1)
 
 
 def table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -17,10 +17,9 @@ import numpy as np
 from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from stego.backends import devices
-from stego.backends.ops import kernel, subroutine
+from stego.backends.ops import kernel, llvm, subroutine
 
 # The board's fields. Each counter has a cache line to itself.
 UNCLAIMED, UNFINISHED, FUNCTION, ARGUMENTS, PARTS, IS_CLOSED = 0, 16, 32, 33, 34, 35
@@ -86,7 +85,7 @@ def in_parts(function: Callable[..., None]) -> Any:
 
         return types.void(board, types.intp, arguments), generate
 
-    return intrinsic(typed)
+    return llvm(typed)
 
 
 def _call(context: Any, builder: ir.IRBuilder, function: Any, signature: Any, arguments: list[Any]) -> None:
@@ -99,7 +98,7 @@ def _field(context: Any, builder: ir.IRBuilder, signature: Any, values: list[Any
     return builder.gep(context.make_array(signature.args[0])(context, builder, values[0]).data, [values[1]])
 
 
-@intrinsic
+@llvm
 def _load(_typing: Any, board: Any, _at: Any) -> Any:
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: list[Any]) -> Any:
         return builder.load_atomic(_field(context, builder, signature, values), "acquire", 8)
@@ -113,13 +112,13 @@ def _atomic(operation: str) -> Any:
     def generate(context: Any, builder: ir.IRBuilder, signature: Any, values: list[Any]) -> Any:
         return builder.atomic_rmw(operation, _field(context, builder, signature, values), values[2], "acq_rel")
 
-    return intrinsic(lambda _typing, board, _at, _value: (types.int64(board, types.intp, types.int64), generate))
+    return llvm(lambda _typing, board, _at, _value: (types.int64(board, types.intp, types.int64), generate))
 
 
 _exchange, _subtract = _atomic("xchg"), _atomic("sub")
 
 
-@intrinsic
+@llvm
 def _run_part(_typing: Any, _function: Any, _part: Any, _arguments: Any) -> Any:
     def generate(_context: Any, builder: ir.IRBuilder, _signature: Any, values: list[Any]) -> None:
         builder.call(builder.inttoptr(values[0], _PART.as_pointer()), values[1:])

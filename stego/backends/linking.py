@@ -36,7 +36,7 @@ class _ForKernelsOnly(Compiler):
 
 
 # For numba's decorators. Python must never call a function that is compiled with these.
-SUBROUTINE: dict[str, Any] = {
+SUBROUTINE: Any = {
     "error_model": "numpy",
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
@@ -48,7 +48,7 @@ class Kernel(CPUDispatcher):
     """Python calls its machine code. Another kernel links in a subroutine of the same source."""
 
     @cached_property
-    def _numba_type_(self) -> types.Type:
+    def _numba_type_(self) -> Any:
         return types.Dispatcher(self._subroutine)
 
     @cached_property

@@ -6,9 +6,8 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
-from stego.backends.ops import Ints, kernel, subroutine
+from stego.backends.ops import Ints, kernel, llvm, subroutine
 
 PANEL = 64  # outputs that are packed together
 PREFETCH_PAIRS = 128  # how far ahead weights are asked for
@@ -69,7 +68,8 @@ def multiply_panel(x: np.ndarray, packed: np.ndarray, out: np.ndarray, panel: in
             _tile(1, x, packed, out, row, panel, first, last)
 
 
-def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any) -> Any:
+@llvm
+def _tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any) -> Any:
     """`height` rows by one panel over the input pairs first..last, with the sums held in registers.
 
     The IR is portable: widen, multiply, add even and odd lanes. LLVM makes that one pair multiply-add where the CPU
@@ -130,9 +130,6 @@ def _typed_tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, pa
                         builder.store(builder.add(value, builder.load(at, align=4)), at, align=4)
 
     return types.void(height, x, packed, out, *[types.intp] * 4), generate
-
-
-_tile: Any = intrinsic(prefer_literal=True)(_typed_tile)
 
 
 def has_wide_registers(context: Any) -> bool:

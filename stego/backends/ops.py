@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import overload, register_jitable
+from numba.extending import intrinsic, overload, register_jitable
 
 from stego.backends.kernel_cache import KernelCache
 from stego.backends.linking import SUBROUTINE, Kernel
@@ -36,7 +36,12 @@ def kernel(function: F) -> F:
 
 def subroutine(function: F) -> F:
     """For kernels alone to call. It cannot allocate, and so keeps no reference counts."""
-    return cast(F, numba.njit(_nrt=False, **SUBROUTINE)(function))
+    return cast(F, numba.njit(**(SUBROUTINE | {"_nrt": False}))(function))
+
+
+def llvm(typed: Callable[..., Any]) -> Any:
+    """An operation that is written in LLVM IR. An integer constant reaches it as a literal type."""
+    return intrinsic(prefer_literal=True)(typed)
 
 
 def with_torch(on_tensors: Callable[..., Any]) -> Callable[[F], F]:

@@ -16,6 +16,7 @@ from stego.methods.base import Model
 from stego.progress import Callback, Reporter
 from stego.store import pretrained
 from stego.store.file import ModelFile, invalid, read_pinned
+from stego.store.precompiling import compiling_meanwhile
 
 BUNDLE = Path(__file__).parent / "bundled"
 
@@ -76,7 +77,9 @@ def install_model(name: str, folder: str | os.PathLike[str] | None = None, progr
         raise ModelError(f"Only these can be installed: {', '.join(pretrained.SOURCES)}.", field="model")
     with contextlib.suppress(ModelMissingError):
         return load_model(name)
-    pretrained.install(name, Path(folder) if folder else None, Reporter(progress))
+    report = Reporter(progress)
+    with contextlib.nullcontext() if folder else compiling_meanwhile(report):
+        pretrained.install(name, Path(folder) if folder else None, report)
     return load_model(name)
 
 

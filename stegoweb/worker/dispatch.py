@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from stegoweb.jobs import turns
-from stegoweb.jobs.models import Kind, Queue
+from stegoweb.jobs.models import MAX_ATTEMPTS, Job, Kind, Queue
 
 from . import batch, child, holding, running
 
@@ -13,6 +13,10 @@ def run_next(queue: str, *, worker: str, device: str) -> None:
     for job_id in turns.line(queue):
         if holding.hold_for_download(job_id, worker=worker):
             continue
+        # A worker that dies costs all its jobs a try. The last is made alone, so only the job that is to blame fails.
+        is_last_try = Job.objects.filter(pk=job_id, attempts__gte=MAX_ATTEMPTS - 1).exists()
+        if is_last_try:
+            batch.finish()
         attempt = running.claim(job_id, worker=worker, device=device)
         if attempt is None:
             continue
@@ -20,7 +24,7 @@ def run_next(queue: str, *, worker: str, device: str) -> None:
             # In the web process, training would compete with pages and hides for the interpreter
             # lock, and keep its memory for ever.
             child.run(attempt)
-        elif queue == Queue.GPU or attempt.job.kind == Kind.REVEAL:  # any reveal may come to try an LLM
+        elif not is_last_try and (queue == Queue.GPU or attempt.job.kind == Kind.REVEAL):  # any reveal may try an LLM
             batch.start(attempt)
         else:
             running.run_here(attempt)

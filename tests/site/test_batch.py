@@ -8,7 +8,7 @@ import pytest
 from harness import wait_for
 from stego import Progress
 from stegoweb.jobs import services
-from stegoweb.jobs.models import Job
+from stegoweb.jobs.models import MAX_ATTEMPTS, Job
 from stegoweb.worker import batch, dispatch, holding, reading
 from stegoweb.worker.assignment import Result
 
@@ -77,6 +77,20 @@ def test_a_full_worker_takes_no_message_until_a_job_ends(guest, ended, settings)
     ended.add("first")
     task.join(60)
     assert not task.is_alive()
+
+
+def test_a_last_try_waits_for_the_batch_to_end_and_lets_nothing_join_it(guest, ended):
+    other, last = start(guest, "other"), guest.hide(method="llm", label="last")
+    Job.objects.filter(pk=last.pk).update(attempts=MAX_ATTEMPTS - 1)
+    task = threading.Thread(target=take)
+    task.start()
+    task.join(0.3)
+    ended.add("other")
+    wait_for(lambda: state_of(last) == "running")
+    assert task.is_alive()
+    ended.add("last")
+    task.join(60)
+    assert Job.objects.get(pk=other.pk).finished_at <= Job.objects.get(pk=last.pk).started_at
 
 
 @pytest.mark.parametrize(("is_pretrained", "state"), [(True, "running"), (False, "failed")])

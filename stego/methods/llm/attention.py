@@ -11,19 +11,17 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from stego.backends.crew import in_parts
 from stego.backends.matrix import has_wide_registers, prefetch, repeated
-from stego.backends.ops import Ints, clamp, shared, subroutine, with_torch
+from stego.backends.ops import Ints, clamp, llvm, shared, subroutine, with_torch
 from stego.methods.llm.transformer_ops import Reals
 
-PAGE = 32  # positions. On the CPU a page is [layers, n_kv_heads, keys or values, PAGE * padded(head_dim)]
-KEYS, VALUES = (
-    0,
-    1,
-)  # there, keys are [head_dim, PAGE] and values [PAGE, head_dim], so that both products read along rows
-PREFETCH_FLOATS = 2048
+# On the CPU a page is [layers, n_kv_heads, keys or values, PAGE * padded(head_dim)]. Its keys are [head_dim, PAGE] and
+# its values [PAGE, head_dim], so that both of attention's products read along rows.
+PAGE = 32  # positions
+KEYS, VALUES = 0, 1
+PREFETCH_FLOATS = 2048  # how far ahead the cache is asked for: from keys to their values, with heads of 64
 MASKED = -(1 << 60)  # the score of a position that lies ahead
 
 
@@ -126,7 +124,7 @@ def _attend_group(
 
     for n in range(count):
         row, scores = scratch[top + n], scratch[top + n][width:]
-        best = MASKED
+        best = np.int64(MASKED)
         for at in range(seen):
             best = max(best, np.int64(scores[at]))
         for at in range(seen):
@@ -140,7 +138,7 @@ def _attend_group(
 
     for n in range(count):
         row, weights = scratch[top + n], scratch[top + n][width:]
-        total = 0
+        total = np.int64(0)
         for at in range(seen):
             total += np.int64(weights[at])
         means = out[token][(first_head + n) * head_dim :]
@@ -168,7 +166,7 @@ def _add_products(
         row += 1
 
 
-@intrinsic
+@llvm
 def _floats_at(_typing: Any, _address: Any) -> Any:
     def generate(_context: Any, builder: ir.IRBuilder, _signature: Any, values: list[Any]) -> Any:
         return builder.inttoptr(values[0], ir.FloatType().as_pointer())
@@ -176,7 +174,8 @@ def _floats_at(_typing: Any, _address: Any) -> Any:
     return types.CPointer(types.float32)(types.int64), generate
 
 
-def _typed_tile(
+@llvm
+def _tile(
     _: Any, height: Any, rows: Any, top: Any, first: Any, length: Any, matrix: Any, stride: Any, left: Any
 ) -> Any:
     """`_add_products` for `height` rows, with the sums held in registers, which LLVM does not manage in plain loops."""
@@ -205,7 +204,7 @@ def _typed_tile(
             with cgutils.for_range(builder, length) as loop:
                 at = builder.gep(entries, [builder.add(builder.mul(loop.index, stride), column)])
                 entry = builder.fpext(builder.load(builder.bitcast(at, floats.as_pointer()), align=4), doubles)
-                for offset in range(0, lanes, 16):  # a cache line of the values that follow these keys
+                for offset in range(0, lanes, 16):  # a cache line each
                     prefetch(builder, builder.gep(at, [left.type(PREFETCH_FLOATS + offset)]))
                 for line, slot in zip(lines, sums, strict=True):
                     factor = repeated(builder, builder.load(builder.gep(line, [builder.add(first, loop.index)])), lanes)
@@ -214,6 +213,3 @@ def _typed_tile(
                 builder.store(builder.load(slot), target, align=8)
 
     return types.void(height, rows, *[types.intp] * 6), generate
-
-
-_tile: Any = intrinsic(prefer_literal=True)(_typed_tile)

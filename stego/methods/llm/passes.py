@@ -128,7 +128,7 @@ def load_kernels() -> None:
     """Compile them, or read them from disk. Only the types of their arguments matter, so it needs no model."""
     vector, table, integers = np.zeros(0), np.zeros((0, PANEL)), np.zeros(0, np.int64)
     matrix = Matrix(np.zeros((0, 0, PANEL, 2), np.int8), vector, vector)
-    blanks = {Matrix: matrix, Units: Units.with_headroom(PANEL)}
+    blanks: Any = {Matrix: matrix, Units: Units.with_headroom(PANEL)}
     layer = Block(*(blanks.get(kind, vector) for kind in Block.__annotations__.values()))
     layers = _list_of(layer)
     _append(layers, layer)
