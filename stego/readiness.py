@@ -47,7 +47,8 @@ def has_cuda_driver() -> bool:
 
 
 def check_device(device: str) -> None:
-    if known_vector(devices.checked(device)) != KNOWN_DIGEST or (
+    device = devices.checked(device)
+    if known_vector(device) != KNOWN_DIGEST or (
         device != devices.CPU and not _multiplies_exactly(device)
     ):
         raise DeviceError(f"The device {device} computes other bits than every other machine.", field="device")
