@@ -12,6 +12,7 @@ from stego.progress import Reporter
 
 WEIGHTS, INDEX = "model.safetensors", "model.safetensors.index.json"
 _SHARD = re.compile(r"\w[\w.-]*\.safetensors")
+_CACHED = re.compile("/models--([^/]+?)--([^/]+)/snapshots/[^/]+$")  # where the Hub's own client keeps a model
 _PART = r"\w[\w.-]{0,95}"
 _REPOSITORY = re.compile(rf"({_PART}/{_PART})(?:@({_PART}))?", re.ASCII)
 _ADDRESS = re.compile(
@@ -55,7 +56,9 @@ class Checkpoint(ABC):
 
 class Folder(Checkpoint):
     def __init__(self, path: Path) -> None:
-        self.name, self._path = path.resolve().name, path
+        self._path = path.resolve()
+        cached = _CACHED.search(self._path.as_posix())
+        self.name = f"{cached[1]}/{cached[2]}" if cached else self._path.name
 
     def has(self, file: str) -> bool:
         return (self._path / file).is_file()

@@ -84,9 +84,10 @@ def test_the_hub_gives_what_its_folder_does_and_all_from_one_commit(hub, folder,
     model = stego.convert_model(" https://huggingface.co/maker/tiny/tree/main ", output)
     assert len(hub.fetched) > 4 and all(path.startswith(f"/maker/tiny/resolve/{COMMIT}/") for path in hub.fetched)
     assert downloads_left(tmp_path) == []
-    assert stego.convert_model("maker/tiny", tmp_path / "again", name="mine").id == model.id
+    cached = shutil.copytree(folder, tmp_path / "models--maker--tiny" / "snapshots" / COMMIT)
+    assert stego.convert_model(cached, tmp_path / "local", name="mine").id == model.id
     hidden = stego.hide(SECRET, PASSPHRASE, model=output, reply_to="Lunch?")
-    assert stego.reveal(hidden.text, PASSPHRASE, model=stego.convert_model(folder, tmp_path / "local")) == SECRET
+    assert stego.reveal(hidden.text, PASSPHRASE, model=tmp_path / "local") == SECRET
 
 
 @pytest.mark.parametrize(
@@ -215,7 +216,7 @@ def test_a_converted_file_with_a_damaged_setting_is_refused(folders, output):
 
 
 def test_the_command_converts_and_replaces_no_file(folder, output, tmp_path, capfd):
-    (tmp_path / "prompt.txt").write_bytes(PROMPTS["Russian"].replace("\n", "\r\n").encode("utf-16"))
+    (tmp_path / "prompt.txt").write_bytes(PROMPTS["Russian"].replace("\n", " \r\n").encode("utf-16"))
     call = ["models", "convert", str(folder), "-o", str(output), "--prompt-file", str(tmp_path / "prompt.txt")]
     assert main([*call, "--temperature", "2", "--cutoff", "0.01", "--json"]) == 0
     model = stego.load_model(output)

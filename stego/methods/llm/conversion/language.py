@@ -36,7 +36,7 @@ OPENING_MARKS = {"¿": "?", "¡": "!"}
 
 class Language:
     def __init__(self, prompt: str) -> None:
-        prompt = "\n".join(text.tidy(prompt).splitlines()).strip()
+        prompt = "\n".join(line.rstrip() for line in text.tidy(prompt).splitlines()).strip()
         self._scripts = _scripts(prompt)
         self._marks = _own_marks(prompt)
         self._opening_marks = {closing: opening for opening, closing in OPENING_MARKS.items() if opening in prompt}
