@@ -34,6 +34,14 @@ def pytest_make_collect_report():
     return _forbid_skip((yield))
 
 
+@pytest.fixture(autouse=True)
+def seeded(request):
+    from tests.library.support import seeded_by
+
+    with seeded_by(request.node.name):
+        yield
+
+
 @pytest.fixture
 def run_jobs(transactional_db):
     """Call it to run every queued job here and now, as a worker would."""

@@ -5,7 +5,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import count
 from typing import ClassVar, NamedTuple
@@ -66,7 +66,11 @@ Task = Iterator[Reading | Later]
 class Agenda:
     """Each salt that a searcher offers in vain makes its other guesses wait, so that none uses up all the keys."""
 
-    def __init__(self, effort: Effort, has_passphrase: bool = False) -> None:
+    def __init__(
+        self, effort: Effort, has_passphrase: bool = False, sees_more: Callable[[object], bool] = lambda _: False
+    ) -> None:
+        """`sees_more` says whether a searcher has seen a cover that is still unopened."""
+        self._sees_more = sees_more
         self._effort, self._has_passphrase = effort, has_passphrase
         self._salts: defaultdict[object, set[bytes]] = defaultdict(set)
         self._proven: set[object] = set()  # searchers that have found a secret
@@ -107,5 +111,5 @@ class Agenda:
             return True
         in_vain = len(self._salts[searcher])
         if searcher in self._proven:
-            return doubt + HANDICAP * in_vain <= 1.5 * MOST_DOUBT_AFTER_A_SECRET
+            return doubt + HANDICAP * in_vain <= 1.5 * MOST_DOUBT_AFTER_A_SECRET or self._sees_more(searcher)
         return max(0.0, doubt) + 3 * HANDICAP * in_vain <= MOST_DOUBT_AFTER_A_SECRET

@@ -39,5 +39,5 @@ def in_label(layout: Layout, paragraph: int) -> Iterator[tuple[int, float]]:
     start, sentences = layout.paragraphs[paragraph].start, layout.sentences[paragraph]
     label = text.sentence_at(layout.simple, start, sentences[0].start) if sentences else None
     if label:
-        yield label.start, 1.0
+        yield label.start, 0.6
         yield from ((offset, 1.0 + doubt) for offset, doubt in inside(layout, label))

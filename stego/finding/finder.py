@@ -33,7 +33,7 @@ FORMAT_1_SEARCHES: dict[str, type[v1.Search]] = {"clls": CllsSearch, "stbs": Stb
 class Finder:
     def __init__(self, text: str, clues: Clues, key: type[Key], has_passphrase: bool, report: Reporter) -> None:
         self._paste, self._given, self._report = Paste(text, key.derivation_seconds), clues, report
-        self._agenda = agenda.Agenda(self._paste.effort, has_passphrase)
+        self._agenda = agenda.Agenda(self._paste.effort, has_passphrase, _sees_more)
         self._has_passphrase = has_passphrase
         self._authors: set[str] = set()  # the models whose covers have opened
         self._searches: list[v2.Search] = []
@@ -103,3 +103,7 @@ class Finder:
 
     def _old_search(self, model: Model, clues: Clues, layouts: list[tuple[Layout, float]]) -> v1.Search:
         return FORMAT_1_SEARCHES[model.method](self._paste, layouts, model, clues, self._report)
+
+
+def _sees_more(searcher: object) -> bool:
+    return isinstance(searcher, v2.Search) and searcher.has_clear_sighting()

@@ -124,12 +124,14 @@ def width(lines: list[Line]) -> int:
 
 def by_fullness(lines: list[Line]) -> Layout:
     """A line that had room for the next word was ended on purpose."""
-    full = width(lines)
+    # A quotation is often wrapped where the reply above it is not.
+    widths = {quoted: width([line for line in lines if line.quoted == quoted]) for quoted in (False, True)}
     # Some programs put a blank after every line, and then it marks no paragraph.
     open_ended = (a for a, b in pairwise(lines) if not b.text.strip("> ") and a.text.rstrip()[-1:].isalnum())
-    double_spaced = sum(len(line.text) > 0.7 * full for line in open_ended) > 1
+    double_spaced = sum(len(line.text) > 0.7 * widths[line.quoted] for line in open_ended) > 1
 
-    def breaks(above: str, line: str, after_blank: bool) -> bool:
+    def breaks(previous: Line, line: str, after_blank: bool) -> bool:
+        above, full = previous.text, widths[previous.quoted]
         if after_blank and not double_spaced:
             return True
         if full > WIDEST_WRAP and (_FINISHED.search(above[-20:]) or not line.lstrip()[:1].islower()):
@@ -149,10 +151,10 @@ def by_stops(lines: list[Line]) -> Layout:
     """As if no line break within a sentence meant anything, not even between two messages of one person."""
     speakers = [None, *(line.speaker for line in lines)]
     lines = [line._replace(opens_message=line.speaker != before) for line, before in zip(lines, speakers, strict=False)]
-    return Layout(list(_grouped(lines, lambda above, line, after_blank: bool(_FINISHED.search(above[-20:])))))
+    return Layout(list(_grouped(lines, lambda above, line, after_blank: bool(_FINISHED.search(above.text[-20:])))))
 
 
-def _grouped(lines: list[Line], breaks: Callable[[str, str, bool], bool]) -> Iterator[list[Line]]:
+def _grouped(lines: list[Line], breaks: Callable[[Line, str, bool], bool]) -> Iterator[list[Line]]:
     paragraph: list[Line] = []
     after_blank = opens = False
     for line in lines:
@@ -161,7 +163,7 @@ def _grouped(lines: list[Line], breaks: Callable[[str, str, bool], bool]) -> Ite
             after_blank = True
             continue
         if paragraph and (
-            opens or line.quoted != paragraph[-1].quoted or breaks(paragraph[-1].text, line.text, after_blank)
+            opens or line.quoted != paragraph[-1].quoted or breaks(paragraph[-1], line.text, after_blank)
         ):
             yield paragraph
             paragraph = []

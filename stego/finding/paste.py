@@ -47,6 +47,12 @@ class Paste:
         place = layout.place(offset)
         return any(start <= place < end for start, end in self._claimed)
 
+    def has_claim(self, layout: Layout, paragraph: int) -> bool:
+        if not self._claimed:
+            return False
+        first, last = map(layout.place, layout.paragraphs[paragraph][:2])
+        return any(start < last and first < end for start, end in self._claimed)
+
     def rivalry(self, layout: Layout, paragraph: int, rate: float) -> float:
         """The doubt that a model which needs so many bits a character wrote this paragraph, if another needs fewer."""
         first, last = map(layout.place, layout.paragraphs[paragraph][:2])

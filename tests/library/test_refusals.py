@@ -109,7 +109,8 @@ def test_a_cover_from_a_model_that_the_receiver_lacks_is_not_blamed_on_the_passp
     for _ in range(3):
         hidden = stego.hide(MESSAGE, PASSPHRASE, model=name if name in BUNDLED else HERE / name, candidates=4)
         error = refusal(stego.reveal, hidden.text, PASSPHRASE, serial=hidden.serial, model=others)
-        assert cause(error) == ("not_a_cover", "text"), hidden.text
+        # A text that a similar model could have written but for one word looks like a damaged cover.
+        assert cause(error) in (("not_a_cover", "text"), ("text_changed", "text")), hidden.text
 
 
 def test_a_lacking_model_is_named_only_where_the_receiver_points_to_its_method(monkeypatch, tmp_path):

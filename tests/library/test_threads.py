@@ -59,3 +59,14 @@ def test_a_cover_that_did_not_open_is_mentioned():
     found = stego.reveal_all(thread, PASSPHRASE)
     assert [each.secret for each in found] == ["Gate one."]
     assert cause(found.unopened) == ("wrong_key", "passphrase")
+
+
+@pytest.mark.parametrize("with_names", [True, False], ids=["names", "no names"])
+def test_every_reply_in_a_long_conversation_is_found(with_names):
+    lines, last = [], None
+    for number in range(8):
+        last = stego.hide(f"Secret number {number}.", PASSPHRASE, candidates=2, reply_to=last).text
+        lines.append(f"[02/01/2027, 18:0{number}:00] {('Ana', 'Ben')[number % 3 % 2]}: " * with_names + last)
+    found = stego.reveal_all("\n".join(lines), PASSPHRASE)
+    assert [each.secret for each in found] == [f"Secret number {number}." for number in range(8)]
+    assert found.unopened is None

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 import stego
 from stegoweb.accounts import tokens
+from tests.library.support import seeded_by
 from tests.site.browsing import PASSPHRASE, reveal
 
 SECRET = "Meet me at the north gate at nine on Friday, and bring the blue folder."
@@ -24,7 +25,8 @@ class Slip(NamedTuple):
 @pytest.fixture(scope="module")
 def slip():
     """A cover with a wrong letter in one long word."""
-    words = stego.hide(SECRET, PASSPHRASE, candidates=2).text.split(" ")
+    with seeded_by("a slip"):
+        words = stego.hide(SECRET, PASSPHRASE, candidates=2).text.split(" ")
     at = next(at for at in range(8, len(words)) if words[at].isalpha() and len(words[at]) > 5)
     words[at] = words[at][:2] + ("z" if words[at][2] == "q" else "q") + words[at][3:]
     text = " ".join(words)

@@ -14,6 +14,7 @@ from stego import sealed
 from stegoweb.jobs import ending
 from stegoweb.jobs.models import SILENCE, Job
 from stegoweb.worker import asking, recovery, running
+from tests.library.support import seeded_by
 
 KEY = "plum river otter"
 SECRET = "Under the third step."
@@ -25,7 +26,8 @@ def encoded(payload):
 
 @pytest.fixture(scope="module")
 def cover():
-    return stego.hide(SECRET, KEY, candidates=2).text
+    with seeded_by("a sealed job"):
+        return stego.hide(SECRET, KEY, candidates=2).text
 
 
 @pytest.fixture

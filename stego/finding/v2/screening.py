@@ -11,6 +11,7 @@ from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.tree import Tree
 from stego.formats.v2.envelope import SMALLEST
+from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
 FAINTEST_BITS = 2.0  # of evidence, for a stretch to be worth a guess
@@ -47,9 +48,9 @@ class Sighting:
         gaps = ((coding, self.strength - bits) for coding, bits in self.evidence.items())
         return [(coding, gap + (coding != Coding()) / 4) for coding, gap in gaps if gap <= CLOSE_BITS]
 
-    def begins(self) -> Iterator[tuple[int, float]]:
+    def begins(self, paste: Paste) -> Iterator[tuple[int, float]]:
         """Offsets and doubts. The sender's own sentences may come first, and so may parts too short to tell."""
-        earlier = self._earlier_paragraphs()
+        earlier = self._earlier_paragraphs(paste)
         parts = list(takewhile(lambda index: self.layout.may_be_parts(index, self.paragraph), earlier))
         # Where a paste is little but parts, its first is the likeliest begin.
         first_part = parts[-1] if parts and self.layout.chance_bits < FEW_PARTS_BITS else None
@@ -72,12 +73,13 @@ class Sighting:
             yield sentences[0].start, 1.0
         yield from begins.in_label(self.layout, self.paragraph)
 
-    def _earlier_paragraphs(self) -> list[int]:
-        """By the same author, the nearest first."""
+    def _earlier_paragraphs(self, paste: Paste) -> list[int]:
+        """By the same author, the nearest first, and no further back than a cover that has opened."""
         paragraphs = self.layout.paragraphs
         earlier = range(self.paragraph - 1, max(-1, self.paragraph - 30), -1)
         own = [index for index in earlier if paragraphs[index].author == paragraphs[self.paragraph].author]
-        return own[:MOST_EARLIER_PARTS]
+        unclaimed = takewhile(lambda index: not paste.has_claim(self.layout, index), own)
+        return list(unclaimed)[:MOST_EARLIER_PARTS]
 
 
 class Screen:
@@ -103,21 +105,24 @@ class Screen:
         """That the sighting is of this model's cover, from its rivals and from the text after it."""
         layout, index = sighting.layout, sighting.paragraph
         following = layout.sentences[index][sighting.first : sighting.first + WEIGHED_SENTENCES]
-        if layout.chance_bits < FEW_PARTS_BITS:  # one sentence of the sender's own weighs little against many parts
+        strangeness = own_strangeness = self._strangeness(following)
+        if strangeness and layout.chance_bits < FEW_PARTS_BITS:  # an own sentence weighs little against many parts
             parts = (later for later in layout.later_by_author(index) if layout.may_be_parts(index, later))
             following += [sentence for part in parts for sentence in layout.sentences[part][:2]]
-        strangers = sum(not self._tree.model.may_write(sentence.spelling) for sentence in following)
+            strangeness = min(strangeness, self._strangeness(following))
         # Bland text suits a weak model as well as its own does, but then it suits a stronger one better.
         rate = self._tree.model.rate
-        rivalry = self._paste.rivalry(sighting.layout, sighting.paragraph, rate)
-        if not strangers:
-            self._paste.note_rate(sighting.layout, sighting.paragraph, rate)
+        rivalry = self._paste.rivalry(layout, index, rate)
+        if not own_strangeness or sighting.strength >= CONVINCING_BITS:
+            self._paste.note_rate(layout, index, rate)
         # In a long chat some short message suits any model.
         is_short = layout.paragraphs[index].end - layout.paragraphs[index].start < self._whole_characters
-        doubt = (
-            rivalry + 3.0 * strangers / len(following) + is_short * max(0.0, layout.chance_bits - FEW_PARTS_BITS) / 6
-        )
-        return doubt + 1.5 * self._is_too_short(sighting)
+        chance = is_short * max(0.0, layout.chance_bits - FEW_PARTS_BITS) / 6
+        return rivalry + 3.0 * strangeness + chance + 1.5 * self._is_too_short(sighting)
+
+    def _strangeness(self, sentences: list[Sentence]) -> float:
+        """The share of them that have a word which the model lacks."""
+        return sum(not self._tree.model.may_write(sentence.spelling) for sentence in sentences) / len(sentences)
 
     def _is_too_short(self, sighting: Sighting) -> bool:
         """For a whole cover, with nothing after it that could be its next part."""

@@ -1,5 +1,6 @@
 """One model's search of one paste: screen it, walk from each likely begin, and offer what the walks gather."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -53,8 +54,9 @@ class Search:
         self._vouched: set[tuple[Layout, int]] = set()  # begins
         self._offered: set[tuple[Layout, int, int, bool, int]] = set()
         self._first_heads: list[bytes] = []  # that were offered, since the last secret
-        self._begun: set[tuple[Layout, int, Coding, bytes]] = set()
+        self._begun: dict[tuple[Layout, int, Coding, bytes], float] = {}  # with the least doubt so far
         self._sightings: list[Sighting] = []
+        self._doubts: list[float] = []  # of each sighting
         self._strengths: dict[tuple[Layout, int], float] = {}  # of each paragraph's first sighting
         self._endings: list[tuple[Walk, Ending]] = []
 
@@ -98,14 +100,15 @@ class Search:
         earlier = self._continued(sighting)
         self._sightings.append(sighting)
         self._strengths.setdefault((layout, paragraph), sighting.strength)
+        self._doubts.append(doubt + self._screen.doubt(sighting))
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
-        doubt += self._screen.doubt(sighting)
+        doubt = self._doubts[-1]
         yield Later(doubt + CONTINUATION_DOUBT * bool(earlier), self._start_walks(sighting, earlier, doubt))
 
     def _start_walks(self, sighting: Sighting, earlier: list[Sighting], doubt: float) -> Task:
         """If the text before has opened meanwhile, this is a new cover and not the rest of that one."""
         continues = any(not self._paste.is_claimed(seen.layout, seen.offset) for seen in earlier)
-        for offset, more in sighting.begins():
+        for offset, more in sighting.begins(self._paste):
             more += CONTINUATION_DOUBT * continues * (2 if more else 1)
             if self.model.info.has_serial:
                 # A try costs no derivation here, and a first sentence that carries nothing is as good as none.
@@ -116,6 +119,14 @@ class Search:
             for walk in self._walks(sighting, offset, doubt + more):
                 yield self._later(walk, self._begin(walk))
 
+    def _after_secret(self, walk: Walk) -> Task:
+        """What was taken for the next part of this cover may be a new one after all."""
+        last = walk.layout.paragraph_at(walk.offset - 1)
+        later = walk.layout.later_by_author(last)
+        for sighting, doubt in zip(self._sightings, self._doubts, strict=True):
+            if sighting.layout is walk.layout and sighting.paragraph in (last, *later[:2]):
+                yield Later(doubt, self._start_walks(sighting, [], doubt))
+
     def _continued(self, sighting: Sighting) -> list[Sighting]:
         """What the same person wrote just before, of which this may be the next part."""
         layout, index = sighting.layout, sighting.paragraph
@@ -123,6 +134,7 @@ class Search:
             seen
             for seen in self._sightings[-NEAR_PARAGRAPHS:]
             if seen.layout is layout
+            and seen.strength >= CONVINCING_BITS / 3  # any bland line shows a little
             and 0 <= index - seen.paragraph <= NEAR_PARAGRAPHS
             and layout.paragraphs[seen.paragraph].author == layout.paragraphs[index].author
             and (seen.paragraph == index or layout.may_be_parts(seen.paragraph, index))
@@ -141,8 +153,8 @@ class Search:
 
     def _begin(self, walk: Walk) -> Task:
         mark = (walk.layout, walk.offset, walk.coding, walk.serial)
-        if mark not in self._begun:
-            self._begun.add(mark)
+        if walk.doubt < self._begun.get(mark, math.inf) - 1.0:
+            self._begun[mark] = walk.doubt
             yield from self._follow(walk)
 
     def _follow(self, walk: Walk) -> Task:
@@ -198,6 +210,7 @@ class Search:
         yield reading
         if self._is_done(walk):
             self._first_heads.clear()
+            yield from self._after_secret(walk)
             return
         if not reading.size:
             return

@@ -1,1 +1,0 @@
-from tests.library.conftest import seeded  # noqa: F401 (a fixture)
