@@ -4,9 +4,11 @@ from allauth.account import forms as allauth
 from allauth.account.fields import PasswordField
 from allauth.account.models import EmailAddress
 from django import forms
+from django.conf import settings
 from django.contrib.auth.models import User
+from django.template.defaultfilters import pluralize
 
-from . import people, tokens
+from . import people, sso, tokens
 
 NEW_PASSWORD = "At least 10 characters, and not a common one."
 
@@ -48,7 +50,9 @@ class ResetPasswordForm(Plain, allauth.ResetPasswordForm):
     def clean_email(self) -> str:
         """allauth would also write to an unconfirmed address, which may be a stranger's."""
         email = super().clean_email()
-        self.users = [user for user in EmailAddress.objects.get_users_for(email) if user.is_active]
+        owners = EmailAddress.objects.get_users_for(email)
+        # A first password would let someone in after the single sign-on provider has shut them out.
+        self.users = [user for user in owners if user.is_active and sso.has_password(user)]
         return email
 
 
@@ -61,12 +65,20 @@ class AddEmailForm(Plain, allauth.AddEmailForm):
 
 
 class KeepForm(forms.Form):
+    SPANS = {1: "One day", 7: "One week", 30: "30 days", 365: "One year"}
+
     days = forms.TypedChoiceField(
         label="Keep my history for",
-        choices=[(1, "One day"), (7, "One week"), (30, "30 days"), (365, "One year"), (0, "As long as I like")],
         coerce=lambda days: int(days) or None,
         help_text="Older jobs are deleted for good, including those that you have now.",
     )
+
+    def __init__(self, data: Any, *, days_kept: int | None) -> None:
+        cap = settings.HISTORY_DAYS
+        spans = {days: name for days, name in self.SPANS.items() if cap is None or days < cap}
+        longest = f"{cap} day{pluralize(cap)}, the most that this site allows" if cap else "As long as I like"
+        super().__init__(data, initial={"days": days_kept if days_kept in spans else 0})
+        self.fields["days"].choices = [*spans.items(), (0, longest)]  # type: ignore[attr-defined]
 
 
 class UserForm(forms.Form):
@@ -88,6 +100,8 @@ class DeleteForm(Plain, UserForm):
 
     def __init__(self, user: User, data: Any = None) -> None:
         super().__init__(user, data)
+        if not sso.has_password(user):
+            del self.fields["password"]
         if people.is_last_admin(user):
             self.fields["no_admin"] = forms.BooleanField(
                 label="Leave this site without an admin",

@@ -8,7 +8,8 @@ from asgiref.sync import sync_to_async
 from django.contrib.auth.models import User
 from django.core.serializers.json import DjangoJSONEncoder
 
-from stegoweb.accounts.models import Token
+from stegoweb.accounts import second_factor, sso
+from stegoweb.accounts.models import Change, Token
 from stegoweb.jobs import services
 from stegoweb.jobs.models import Job
 from stegoweb.jobs.owners import Owner
@@ -35,7 +36,7 @@ def record(job: Job) -> dict[str, Any]:
         "error_field": job.error_field or None,
         "created_at": job.created_at,
         "finished_at": job.finished_at,
-        "expires_at": job.expires_at,
+        "expires_at": services.expiry_of(job),
     }
 
 
@@ -46,8 +47,11 @@ def _account(user: User) -> dict[str, Any]:
         "admin": user.is_staff,
         "joined_at": user.date_joined,
         "signed_in_at": user.last_login,
-        "history_days": services.retention_days(user),
+        "history_days": services.days_kept(user),
         "tokens": list(Token.objects.filter(user=user).values("name", "created_at", "used_at")),
+        "single_sign_on": sso.is_connected(user),
+        "second_factors": list(second_factor.factors(user).values("type", "created_at", "last_used_at")),
+        "changes": list(Change.objects.filter(owner=user).order_by("pk").values("at", "action")),
     }
 
 

@@ -1,7 +1,7 @@
 """Writing and reading CLLS sentences, a character at a time. The sentences of one call grow together."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Callable, Sequence, Set
 from functools import cache
 from os.path import commonprefix
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stego.backends import devices
-from stego.backends.ops import kernel
+from stego.backends.ops import copy, kernel
 from stego.formats import coder
 from stego.formats.v2.bits import STREAM_BYTES
 from stego.formats.v2.text import LONGEST_SENTENCE, folded_words
@@ -63,9 +63,15 @@ class Runner:
 
 class CllsEngine(Engine):
     def __init__(
-        self, runner: Runner, alphabet: grammar.Alphabet, words: Set[str], moves: np.ndarray, telltales: Telltales
+        self,
+        runner: Runner,
+        alphabet: grammar.Alphabet,
+        words: Set[str],
+        moves: np.ndarray,
+        telltales: Telltales,
+        fold: Callable[[str], str],
     ) -> None:
-        self._words = words
+        self._words, self._fold = words, fold
         self._runner, self._alphabet, self._moves, self._telltales = runner, alphabet, moves, telltales
         blank = lstm.blank_state(runner.net, 1)
         self.fresh = Memory(blank.hidden[0], blank.cells[0], "\n")
@@ -81,7 +87,7 @@ class CllsEngine(Engine):
         return written
 
     def read(self, context: Memory, spelling: str, codings: Sequence[Coding]) -> Scored:
-        symbols = self._alphabet.encode(spelling.casefold())
+        symbols = self._alphabet.encode(self._fold(spelling))
         state = self._state([context])
         inputs = self._inputs(context.pending + spelling[:-1])
         logits = self._runner.read(state, inputs)[len(context.pending) - 1 :]
@@ -94,7 +100,7 @@ class CllsEngine(Engine):
 
     def gains(self, context: Memory, spelling: str, others: Sequence[str]) -> tuple[list[float], int]:
         """Only the changed words and the few characters after them are read again."""
-        text = spelling.casefold()
+        text = self._fold(spelling)
         state, before = self._state([context]), []  # the LSTM's state just before each character is predicted
         self._runner.read(state, self._inputs(context.pending[:-1]))
         for character in context.pending[-1] + text:
@@ -113,7 +119,7 @@ class CllsEngine(Engine):
             return _free_bits(self._runner.read(state, symbols[:-1]), symbols[1:]) + MISFIT_BITS * strangers
 
         unknown, gains = self._unknown_words(text), []
-        for other in map(str.casefold, others):
+        for other in map(self._fold, others):
             start = len(commonprefix([text, other]))
             kept = max(0, len(commonprefix([text[start:][::-1], other[start:][::-1]])) - AFTERMATH)
             if self._unknown_words(other) > max(0, unknown - 1):
@@ -129,7 +135,7 @@ class CllsEngine(Engine):
 
     def _inputs(self, given: str) -> np.ndarray:
         """The LSTM does not see characters that are outside its alphabet."""
-        symbols = self._alphabet.encode(given.casefold())
+        symbols = self._alphabet.encode(self._fold(given))
         return symbols[symbols != grammar.NONE]
 
     def _state(self, contexts: Sequence[Memory]) -> lstm.State:
@@ -192,7 +198,7 @@ def extend(
         table = coder.likeliest(natural, bits) if bits else natural
         symbol = coder.choose(coder.Stream(batch.streams[lane], batch.places[lane]), table)
         batch.symbols[lane, at] = symbol
-        batch.shares[lane, at] = coder.share(table, symbol)
+        copy(coder.share(table, symbol), batch.shares[lane, at])
         batch.states[lane] = moves[batch.states[lane], symbol]
         if batch.states[lane] == grammar.FINAL:
             batch.lengths[lane] = at + 1
@@ -225,7 +231,7 @@ def tables_for(logits: np.ndarray, moves: np.ndarray, symbols: np.ndarray, exp: 
     tables = np.empty(moves.shape, np.int64)
     human_bits = 0.0
     for at in range(len(tables)):
-        tables[at] = lstm.frequencies(logits[at], moves[at], exp)
+        copy(lstm.frequencies(logits[at], moves[at], exp), tables[at])
         human_bits += evidence.human_bits(tables[at], symbols[at])
     return tables, human_bits
 
@@ -235,7 +241,7 @@ def shares_in(tables: np.ndarray, symbols: np.ndarray, bits: int) -> np.ndarray:
     """Each symbol's share of its table. They are empty from the first one that does not fit."""
     shares = np.zeros((len(tables), 3), np.int64)
     for at, table in enumerate(tables):
-        shares[at] = low, high, _ = coder.share(coder.likeliest(table, bits) if bits else table, symbols[at])
-        if low == high:
+        copy(coder.share(coder.likeliest(table, bits) if bits else table, symbols[at]), shares[at])
+        if shares[at, 0] == shares[at, 1]:
             break
     return shares
