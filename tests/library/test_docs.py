@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+import stego
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -19,6 +21,10 @@ def test_the_python_example_runs(page):
     example = blocks(page, "python")[0]
     assert "assert" in example
     exec(example, {})
+
+
+def test_the_readme_cover_opens():
+    assert stego.reveal(blocks("README.md", "text")[0], "correct horse") == "North gate, 9pm."
 
 
 def test_the_readme_commands_run(tmp_path):
