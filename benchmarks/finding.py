@@ -1,6 +1,7 @@
 """Finding covers among people's chat, mending slips, and what a reveal costs. `python -m benchmarks.finding [PART...]`
 
-Argon2id is turned down, and its derivations are counted. That changes no search, since effort is counted and not timed.
+Times are of a processor. Argon2id is turned down, and its derivations are counted.
+That changes no search, since effort is counted and not timed.
 """
 
 import random
@@ -28,9 +29,9 @@ class Derivations:
     """Counts them, and knows how long a real one takes."""
 
     def __init__(self) -> None:
-        started = time.perf_counter()
+        started = time.process_time()
         argon2id.stretch("timing", bytes(8), 32)
-        self.seconds, self.count, self._stretch = time.perf_counter() - started, 0, argon2id.stretch
+        self.seconds, self.count, self._stretch = time.process_time() - started, 0, argon2id.stretch
         argon2id.MEMORY_KIB, argon2id.PASSES, argon2id.stretch = 32, 1, self._counted
 
     def _counted(self, passphrase: str, salt: bytes, length: int) -> bytes:
@@ -48,13 +49,13 @@ def covers(count: int, **options: object) -> Iterator[tuple[str, stego.Hidden]]:
 
 def attempt(text: str, secret: str, passphrase: str = inputs.PASSPHRASE, **options: object) -> tuple[bool, int, float]:
     """Whether the secret came out, the derivations, and the seconds with real ones. A wrong secret ends the run."""
-    derivations.count, started = 0, time.perf_counter()
+    derivations.count, started = 0, time.process_time()
     try:
         found = [revealed.secret for revealed in stego.reveal_all(text, passphrase, **{"model": BUNDLED} | options)]
     except stego.RevealError:
         found = []
     assert found in ([], [secret]), "a wrong secret"
-    return bool(found), derivations.count, time.perf_counter() - started + derivations.count * derivations.seconds
+    return bool(found), derivations.count, time.process_time() - started + derivations.count * derivations.seconds
 
 
 def summary(results: list[tuple[bool, int, float]]) -> list[object]:

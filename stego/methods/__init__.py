@@ -29,7 +29,7 @@ METHODS = {
         MethodInfo(
             name="clls",
             title="Quick",
-            summary="Ready at once, and passes a glance as a chat message.",
+            summary="Ready at once. It looks like chat, but makes little sense.",
             default_model="everyday",
             options=frozenset({"bits"}),
             candidates=16,
