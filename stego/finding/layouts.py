@@ -104,6 +104,13 @@ class Layout:
         later = range(paragraph + 1, min(len(self.paragraphs), paragraph + FEW_PARAGRAPHS))
         return [index for index in later if self.paragraphs[index].author == self.paragraphs[paragraph].author]
 
+    def beside(self, paragraph: int) -> list[int]:
+        """The same author's just before and after."""
+        near = range(max(0, paragraph - 2), min(len(self.paragraphs), paragraph + 3))
+        return [
+            at for at in near if at != paragraph and self.paragraphs[at].author == self.paragraphs[paragraph].author
+        ]
+
     def paragraph_at(self, offset: int) -> int:
         return min(bisect.bisect_right(self._starts, offset), len(self.paragraphs)) - 1
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
@@ -56,6 +57,7 @@ class Search:
         self._first_heads: list[bytes] = []  # that were offered, since the last secret
         self._begun: dict[tuple[Layout, int, Coding, bytes], float] = {}  # with the least doubt so far
         self._sightings: list[Sighting] = []
+        self._screened: set[tuple[Layout, int, int]] = set()
         self._doubts: list[float] = []  # of each sighting
         self._strengths: dict[tuple[Layout, int], float] = {}  # of each paragraph's first sighting
         self._endings: list[tuple[Walk, Ending]] = []
@@ -67,7 +69,7 @@ class Search:
     def has_clear_sighting(self) -> bool:
         """In the unclaimed text, and beyond what a paste of its length shows by chance."""
         return any(
-            seen.strength >= CONVINCING_BITS + seen.layout.chance_bits
+            max(seen.strength, self._pooled(seen.layout, seen.paragraph)) >= CONVINCING_BITS + seen.layout.chance_bits
             for seen in self._sightings
             if not self._paste.is_claimed(seen.layout, seen.offset)
         )
@@ -94,12 +96,19 @@ class Search:
                 yield Later(doubt + 1.0, self._screen_from(layout, paragraph, 0, doubt))
 
     def _screen_from(self, layout: Layout, paragraph: int, sentence: int, doubt: float) -> Task:
+        if (layout, paragraph, sentence) in self._screened:
+            return
+        self._screened.add((layout, paragraph, sentence))
         sighting = self._screen.look(layout, paragraph, sentence)
         if sighting is None:
             return
         earlier = self._continued(sighting)
         self._sightings.append(sighting)
         self._strengths.setdefault((layout, paragraph), sighting.strength)
+        if not sentence and layout.chance_bits >= FEW_PARTS_BITS and sighting.strength >= CONVINCING_BITS:
+            # The budget may not reach every short message, so those beside a sighting go first.
+            for other in layout.beside(paragraph):
+                yield Later(doubt + 0.5, self._screen_from(layout, other, 0, doubt))
         self._doubts.append(doubt + self._screen.doubt(sighting))
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
         doubt = self._doubts[-1]
@@ -259,10 +268,16 @@ class Search:
         return Later(walk.doubt + self._weakness(walk) * weight, task)
 
     def _weakness(self, walk: Walk) -> float:
-        """In a short paste, a cover that shows itself in a later part vouches for a faint first one."""
-        layout = walk.layout
-        if layout.chance_bits >= FEW_PARTS_BITS:
-            return walk.weakness
-        later = layout.later_by_author(layout.paragraph_at(walk.begin))
-        strongest = max((self._strengths.get((layout, index), 0.0) for index in later), default=0.0)
-        return min(walk.weakness, shortfall(strongest - layout.chance_bits))
+        """A cover that shows itself in its later parts vouches for a faint first one."""
+        layout, index = walk.layout, walk.layout.paragraph_at(walk.begin)
+        evidence = self._pooled(layout, index)
+        if layout.chance_bits < FEW_PARTS_BITS:  # in a short paste, even across parts that show nothing
+            evidence = max(
+                [evidence, *(self._strengths.get((layout, at), 0.0) for at in layout.later_by_author(index))]
+            )
+        return min(walk.weakness, shortfall(evidence - layout.chance_bits))
+
+    def _pooled(self, layout: Layout, paragraph: int) -> float:
+        """The evidence of a paragraph and its author's next ones, as far as each shows some."""
+        parts = ((layout, index) for index in (paragraph, *layout.later_by_author(paragraph)))
+        return sum(map(self._strengths.__getitem__, takewhile(self._strengths.__contains__, parts)))
