@@ -123,7 +123,9 @@ class Walker:
             return [carrying, replace(idle, doubt=idle.doubt + 0.4 * (1 + walk.idle))]
         idle = replace(idle, passed_over=walk.passed_over + 1)
         if walk.has_key:  # a try needs no derivation and no pass through the model, so it goes before any mending
-            return _ordered(carrying, idle, odds, most=1.25 if walk.passed_over < USUAL_OWN else 3.5)
+            # Every long cover has some unlikely sentences, so the first try takes them all.
+            most = 1.25 if walk.passed_over < USUAL_OWN else 3.5
+            return _ordered(carrying, idle, max(odds, 0.1), most)
         return _ordered(carrying, replace(idle, doubt=idle.doubt + 0.5 * (odds > 0)), odds)
 
     def slip_doubt(self, walk: Walk) -> float | None:
