@@ -4,7 +4,7 @@ from argparse import SUPPRESS, ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from stego.cli import commands
+from stego.cli import commands, research
 from stego.methods import METHODS
 from stego.training import PRESETS
 
@@ -20,6 +20,8 @@ def parser() -> ArgumentParser:
     _contacts(_command(group, "contacts", "keep your identity and other people's cards", commands.contacts))
     _train(_command(group, "train", "make a model from a corpus", commands.train))
     _models(_command(group, "models", "list the models, or install a pretrained one", commands.models))
+    research.dataset_arguments(_command(group, "dataset", "write seeded covers and controls", research.dataset))
+    research.evaluate_arguments(_command(group, "evaluate", "run detectors on covers and controls", research.evaluate))
     return top
 
 

@@ -1,6 +1,7 @@
 """The quick detector: how often a TF-IDF classifier tells a model's covers from held-out human text."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,31 +16,42 @@ QUICK_TEXTS = 150
 FEWEST_TEXTS = 30  # below this the figure would be noise
 
 
-def folds(count: int) -> np.ndarray:
+def labels(controls: Sequence[str], covers: Sequence[str]) -> np.ndarray:
+    """For the controls and then the covers: whether each is a cover."""
+    return np.arange(len(controls) + len(covers)) >= len(controls)
+
+
+def folds(labels: np.ndarray) -> np.ndarray:
     """Neighbours stay together, or a classifier would learn one scene's names and score well on human text alone."""
-    return np.arange(count) * BLOCKS // count % FOLDS
+    return np.concatenate([np.arange(count) * BLOCKS // count % FOLDS for count in np.bincount(labels)])
 
 
-def verdicts(human: Sequence[str], covers: Sequence[str]) -> np.ndarray:
-    """For each text, whether a classifier trained on the others was right. It sees words and characters, not case."""
+def cross_validated(classifier: Any, samples: Any, labels: np.ndarray) -> np.ndarray:
+    """Each sample's score, above zero for a cover, from the classifier as trained on the other folds."""
+    from sklearn.model_selection import PredefinedSplit, cross_val_predict
+
+    split = PredefinedSplit(folds(labels))
+    return cross_val_predict(classifier, samples, labels, cv=split, method="decision_function")
+
+
+def tf_idf(texts: Sequence[str], labels: np.ndarray) -> np.ndarray:
+    """The scores of a classifier that sees words and characters, but not case."""
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.linear_model import LogisticRegression
-    from sklearn.model_selection import PredefinedSplit, cross_val_predict
     from sklearn.pipeline import make_pipeline, make_union
 
     features = make_union(
         TfidfVectorizer(ngram_range=(1, 2), token_pattern=r"\w+|[^\w\s]", sublinear_tf=True),
         TfidfVectorizer(analyzer="char_wb", ngram_range=(2, 4), min_df=2, sublinear_tf=True),
     )
-    labels = np.array([0] * len(human) + [1] * len(covers))
-    classifier = make_pipeline(features, LogisticRegression(C=10, class_weight="balanced", solver="liblinear"))
-    split = PredefinedSplit(np.concatenate((folds(len(human)), folds(len(covers)))))
-    return np.asarray(cross_val_predict(classifier, [*human, *covers], labels, cv=split) == labels)
+    regression = LogisticRegression(C=10, class_weight="balanced", solver="liblinear", random_state=0)
+    return cross_validated(make_pipeline(features, regression), texts, labels)
 
 
 def accuracy(human: Sequence[str], covers: Sequence[str]) -> float:
     """0.5 is chance."""
-    return float(verdicts(human, covers).mean())
+    is_cover = labels(human, covers)
+    return float(((tf_idf([*human, *covers], is_cover) > 0) == is_cover).mean())
 
 
 def of_model(model: Model, corpus: Corpus, report: Reporter) -> float | None:

@@ -10,12 +10,17 @@ from stego.finding.proof import would_be_found
 from stego.formats import serials
 from stego.formats.v2.text import LONGEST_SENTENCE
 from stego.methods.base import Coding, Model
+from stego.options import Options
 from stego.progress import Reporter
 from stego.results import Draft, Hidden
 from stego.writing import choosing, openings, optimal
 from stego.writing.growing import Cover, Writer, too_long
 
 MOST_OPENINGS = 4  # different first sentences, among the candidates
+
+
+def coding_for(options: Options) -> Coding:
+    return Coding(options.bits or optimal.DEFAULT_BITS * options.optimal, options.optimal)
 
 
 class Composition:
@@ -27,9 +32,8 @@ class Composition:
         self._payload = bytes.fromhex(draft.payload)
         self._count = self._options.candidate_count(model.info, len(self._payload))
         self.longest_sentence = self._options.part_length or limits.COVER_BYTES
-        bits = self._options.bits or optimal.DEFAULT_BITS * self._options.optimal
         longest = min(self.longest_sentence, LONGEST_SENTENCE)
-        self.writer = Writer(model, self._payload, Coding(bits, self._options.optimal), longest, device)
+        self.writer = Writer(model, self._payload, coding_for(self._options), longest, device)
 
     def beginnings(self, count: int | None = None) -> list[Cover]:
         """What the candidates grow from."""
