@@ -7,10 +7,11 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import stego
-from benchmarks import covers, inputs, plots
+from benchmarks import inputs, plots
 from benchmarks.measure import one_core, table
 from stego import training
 from stego.methods.base import Coding
+from stego.research import covers
 from stego.writing.sampling import everyday_cover
 
 CODERS = {"arithmetic": None, "the paper's, 1 bit": 1}

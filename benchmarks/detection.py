@@ -1,95 +1,91 @@
-"""How often three detectors tell covers from human text, and from plain samples of the same model.
+"""How covers of everyday messages read, and how often detectors tell them from other text.
 
-python -m benchmarks.detection [METHOD ...]. The pretrained model's texts take half an hour, and are kept for next time.
+python -m benchmarks.detection [MODEL ...] [--count N] [--seed S]. The work is that of `stego dataset` and
+`stego evaluate`. The pretrained model takes seconds a cover.
 """
 
-import json
-import math
-import sys
-from collections.abc import Callable, Iterator
+import argparse
+from collections.abc import Iterator
 
-import numpy as np
-
-import stego
-from benchmarks import inputs, llm_covers, plots
-from benchmarks.detectors import DETECTORS
+from benchmarks import chat, inputs, llm_covers, plots
 from benchmarks.measure import table
-from stego.methods.base import Coding
-from stego.training import detection, read_corpus
-from stego.writing.sampling import everyday_cover
+from stego import research
+from stego.corpus.passages import human_passages
+from stego.research import plotting
+from stego.research.evaluation import DETECTORS, passages_like
+from stego.research.intervals import Estimate
+from stego.research.rows import CONTROL, COVER
+from stego.training import read_corpus
 
-COUNT = 500
-# `everyday` learnt from a model's text, so the models that learnt from people's are the ones set against it.
-MODELS = {"clls": "gutenberg", "stbs": "reviews", "llm": llm_covers.MODEL}
-# The pretrained model's own training text is not at hand, so modern prose stands in for it.
-HUMAN = {"clls": "gutenberg", "stbs": "movie_reviews", "llm": "movie_reviews"}
-
-Pair = tuple[str, list[str], list[str]]
-
-
-def kept(name: str, make: Callable[[], list[str]]) -> list[str]:
-    path = plots.CACHE / f"{name}.json"
-    if not path.exists():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(make()))
-    return json.loads(path.read_text())
+COUNTS = {"everyday": 300, "everyday-stbs": 300, "gutenberg": 300, "reviews": 300, llm_covers.MODEL: 60}
+NLTK_CORPORA = {"gutenberg": "nltk:gutenberg", "reviews": "nltk:movie_reviews"}
+SEED = 2027  # no default was chosen by looking at its covers
+HELD_OUT = "held-out corpus"
 
 
-def cut_like(texts: list[str], lengths: list[int]) -> list[str]:
-    """To the last whole word within each length, so that length tells a detector nothing."""
-    return [(text + " ")[: length + 1].rpartition(" ")[0] for text, length in zip(texts, lengths, strict=True)]
+def written(model: str, count: int, seed: int, **options: object) -> tuple[list[str], list[str]]:
+    """The covers and their plain samples."""
+    rows = list(research.dataset(count, seed, model=model, payload_bytes=inputs.everyday_payloads(), **options))
+    return [row.text for row in rows if row.label == COVER], [row.text for row in rows if row.label == CONTROL]
 
 
-def matched(label: str, others: list[str], covers: list[str]) -> Pair:
-    """Both sides cut alike, each pair to less than its shorter text, so that neither side keeps its last full stop."""
-    lengths = [min(len(one), len(other)) - 10 for one, other in zip(others, covers, strict=True)]
-    return label, cut_like(others, lengths), cut_like(covers, lengths)
+def comparisons(model: str, count: int, seed: int) -> Iterator[tuple[str, list[str], list[str]]]:
+    """What the covers are set against, the covers, and the controls."""
+    covers, plain = written(model, count, seed)
+    if model in NLTK_CORPORA:
+        held_out = read_corpus(NLTK_CORPORA[model]).split()[1]
+        yield HELD_OUT, covers, human_passages(held_out, [len(cover) for cover in covers])
+        return
+    if model.startswith("everyday"):
+        yield HELD_OUT, covers, passages_like(covers, chat.everyday_held_out())
+    yield "people's chat", covers, passages_like(covers, chat.messages())
+    yield "plain samples", covers, plain
 
 
-def pairs(method: str) -> Iterator[Pair]:
-    model = stego.load_model(MODELS[method])
-    learned, held_out = read_corpus(f"nltk:{HUMAN[method]}").split()
-
-    def against_human(label: str, covers: list[str]) -> Pair:
-        source = held_out + learned if method == "llm" else held_out
-        return label, detection.human_passages(source, [len(text) for text in covers]), covers
-
-    def written(candidates: int | None = None, bits: int = 0) -> list[str]:
-        return [everyday_cover(model, candidates, Coding(bits)) for _ in range(COUNT)]
-
-    if method == "llm":
-        covers = kept(f"{model.id}-format-2-covers", lambda: llm_covers.covers(COUNT))
-        plain = kept(f"{model.id}-format-2-plain", lambda: llm_covers.plain_samples([len(text) for text in covers]))
-    else:
-        covers = [stego.hide(message, inputs.PASSPHRASE, model=model).text for message in inputs.everyday(COUNT)]
-        plain = written(candidates=1)  # random bits through the arithmetic coder, and no choosing
-    yield against_human("human text", covers)
-    yield matched("plain sampling", plain, covers)
-    if method == "clls":
-        fixed = written(bits=1)
-        human = detection.human_passages(held_out, [len(text) for text in covers])
-        yield matched("human text, with the paper's coder", human, fixed[: len(human)])
-    if method != "llm":
-        yield against_human(
-            "(control: training text, not covers)", detection.human_passages(learned, [*map(len, covers)])
-        )
+def checks(count: int, seed: int) -> Iterator[list[object]]:
+    """That TF-IDF catches a bad cover, and finds nothing where there is nothing."""
+    covers, _ = written("everyday", count, seed, controls=False, candidates=1)
+    fixed, plain = written("everyday", count, seed, bits=1, candidates=1)
+    held_out = chat.everyday_held_out()
+    cases = {
+        "the paper's coder, against plain samples": (fixed, plain),
+        "one candidate, against the held-out corpus": (covers, passages_like(covers, held_out)),
+        "half the held-out corpus, against the other": [passages_like(covers, held_out[at::2]) for at in (0, 1)],
+    }
+    for label, pair in cases.items():
+        yield [label, shown(research.evaluate(*pair, detectors=["tf-idf"]).detections["tf-idf"].accuracy, 100)]
 
 
-def balanced_accuracy(right: np.ndarray, is_cover: np.ndarray) -> str:
-    """The mean of both classes' accuracy, with a 95% interval that takes texts as independent."""
-    sides = right[is_cover], right[~is_cover]
-    error = math.sqrt(sum(side.var() / len(side) for side in sides)) / 2
-    return f"{50 * sum(side.mean() for side in sides):.0f}% ± {196 * error:.0f}"
+def shown(estimate: Estimate | None, scale: int = 1) -> str:
+    if estimate is None:
+        return ""
+    value, low, high = (round(scale * each) for each in (estimate.value, estimate.low, estimate.high))
+    return f"{value} ({low}–{high})"
 
 
 def main() -> None:
-    def rows() -> Iterator[list[object]]:
-        for method in sys.argv[1:] or HUMAN:
-            for label, others, covers in pairs(method):
-                scores = (balanced_accuracy(*detector(others, covers)) for detector in DETECTORS.values())
-                yield [method, label, f"{len(covers)}, {len(others)}", *scores]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="*", default=[*COUNTS, "checks"])
+    parser.add_argument("--count", type=int)
+    parser.add_argument("--seed", type=int, default=SEED)
+    parser.add_argument("--detectors", nargs="+", default=list(DETECTORS))
+    call = parser.parse_args()
 
-    table("Detection: 50% is chance", ["method", "against", "covers, others", *DETECTORS], rows())
+    def rows() -> Iterator[list[object]]:
+        for model in (name for name in call.models if name != "checks"):
+            for against, covers, controls in comparisons(model, call.count or COUNTS.get(model, 60), call.seed):
+                result = research.evaluate(covers, controls, detectors=call.detectors)
+                if (model, against) == ("everyday", HELD_OUT) and len(result.detections) == len(DETECTORS):
+                    plots.save(plotting.figure(result), "detection")
+                counts = f"{result.covers.count}, {result.controls.count}"
+                medians = result.covers.characters, result.covers.perplexity, result.controls.perplexity
+                accuracies = (shown(result.detections[name].accuracy, 100) for name in call.detectors)
+                yield [model, against, counts, *map(shown, medians), *accuracies]
+
+    columns = ["model", "against", "covers, controls", "characters", "perplexity", "controls' perplexity"]
+    table("Covers and detection: medians, and accuracy in per cent", [*columns, *call.detectors], rows())
+    if "checks" in call.models:
+        table("Checks on the detector", ["texts", "TF-IDF, %"], checks(call.count or COUNTS["everyday"], call.seed))
 
 
 if __name__ == "__main__":

@@ -4,8 +4,9 @@ import functools
 import itertools
 import random
 
+from stego import sealed
+from stego.corpus.passages import human_passages
 from stego.training import read_corpus
-from stego.training.detection import human_passages
 
 PASSPHRASE = "plum harbour violin sixty"
 
@@ -25,6 +26,12 @@ def everyday(count: int) -> list[str]:
     """Messages of about 80 characters."""
     parts = list(itertools.product(_WHO, _WHERE, _WHEN, _THEN))
     return [f"{who} {where} {when}. {then}" for who, where, when, then in random.Random(1).sample(parts, count)]
+
+
+@functools.cache
+def everyday_payloads() -> list[int]:
+    """The sizes of everyday messages once they are sealed under a passphrase."""
+    return [len(sealed.seal(message, PASSPHRASE)) for message in everyday(60)]
 
 
 def passages(corpus: str, count: int, characters: int) -> list[str]:

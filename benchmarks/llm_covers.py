@@ -1,4 +1,4 @@
-"""Covers and plain samples from the pretrained model. As a command, it hides and reveals varied messages.
+"""Hide and reveal varied messages with the pretrained model.
 
 python -m benchmarks.llm_covers [COUNT [MODEL]] takes seconds a message.
 """
@@ -6,16 +6,12 @@ python -m benchmarks.llm_covers [COUNT [MODEL]] takes seconds a message.
 import random
 import statistics
 import sys
-from collections.abc import Sequence
 
 import stego
 from benchmarks import inputs
 from benchmarks.measure import table
-from stego.formats.v2.bits import STREAM_BYTES
-from stego.methods.base import Coding, Lane
 
 MODEL = "smollm2-135m"
-HALF_A_SENTENCE = 35  # characters
 TOPICS = ("a note to a neighbour about the garden", "Football", "my trip to Japan", "baking bread", "a late delivery")
 OPENINGS = ("Hi Tom, see you at 9:30.", "About that book", "Thanks", 'Zoë said "no" (twice), so the well-known plan')
 ODD = (
@@ -27,27 +23,6 @@ ODD = (
     "PIN 4821-9930",
     "Ça va très bien.",
 )
-
-
-def covers(count: int, model: str = MODEL) -> list[str]:
-    """Default covers of everyday messages."""
-    return [stego.hide(message, inputs.PASSPHRASE, model=model).text for message in inputs.everyday(count)]
-
-
-def plain_samples(lengths: Sequence[int], model: str = MODEL) -> list[str]:
-    """Texts of about these lengths from the same tables, drawn by chance with no payload and no choosing."""
-    engine, chance = stego.load_model(model).engine("cpu"), random.Random(1)
-
-    def sample(length: int) -> str:
-        context, sentences = engine.fresh, []
-        while len(" ".join(sentences)) < max(1, length - HALF_A_SENTENCE):
-            [written] = engine.write([Lane(context, chance.randbytes(STREAM_BYTES))], Coding())
-            if written:
-                context = written.context
-                sentences.append(written.spelling)
-        return " ".join(sentences)
-
-    return [sample(length) for length in lengths]
 
 
 def varied(count: int) -> list[tuple[str, str | bytes, dict[str, str]]]:

@@ -8,7 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 import stego
-from benchmarks import covers, plots
+from benchmarks import plots
 from benchmarks.measure import table
 from stego.methods.stbs.markov import REST
 from stego.methods.stbs.model import StbsModel
@@ -16,6 +16,7 @@ from stego.methods.stbs.training import build as markov
 from stego.methods.stbs.wording import is_word, split
 from stego.options import Options
 from stego.progress import Reporter
+from stego.research import covers
 from stego.store.file import ModelFile
 from stego.training import Corpus, detection, read_corpus
 

@@ -49,6 +49,8 @@ def transformer(texts: Sequence[str], labels: np.ndarray, encoder: str, device: 
         report(f"Loading {encoder}")
         settings = {"num_labels": 2, "ignore_mismatched_sizes": True}
         tokeniser, model = pretrained("AutoModelForSequenceClassification", encoder, "encoder", **settings)
+        tokeniser.pad_token = tokeniser.pad_token or tokeniser.eos_token  # GPT-2 and its like have none
+        model.config.pad_token_id = tokeniser.pad_token_id
         model.to(device).train()
         batches = _batches(order)
         optimiser = torch.optim.AdamW(model.parameters(), LEARNING_RATE, fused=True)
