@@ -15,12 +15,14 @@ from stego.research import plotting
 from stego.research.evaluation import DETECTORS, passages_like
 from stego.research.intervals import Estimate
 from stego.research.rows import CONTROL, COVER
+from stego.store.registry import BUNDLED
 from stego.training import read_corpus
 
 COUNTS = {"everyday": 300, "everyday-stbs": 300, "gutenberg": 300, "reviews": 300, llm_covers.MODEL: 60}
 NLTK_CORPORA = {"gutenberg": "nltk:gutenberg", "reviews": "nltk:movie_reviews"}
 SEED = 2027  # no default was chosen by looking at its covers
-HELD_OUT = "held-out corpus"
+HELD_OUT, PLAIN = "held-out corpus", "plain samples"
+QUICK = ("length", "tf-idf")
 
 
 def written(model: str, count: int, seed: int, **options: object) -> tuple[list[str], list[str]]:
@@ -39,7 +41,7 @@ def comparisons(model: str, count: int, seed: int) -> Iterator[tuple[str, list[s
     if model.startswith("everyday"):
         yield HELD_OUT, covers, passages_like(covers, chat.everyday_held_out())
     yield "people's chat", covers, passages_like(covers, chat.messages())
-    yield "plain samples", covers, plain
+    yield PLAIN, covers, plain
 
 
 def checks(count: int, seed: int) -> Iterator[list[object]]:
@@ -74,12 +76,17 @@ def main() -> None:
     def rows() -> Iterator[list[object]]:
         for model in (name for name in call.models if name != "checks"):
             for against, covers, controls in comparisons(model, call.count or COUNTS.get(model, 60), call.seed):
-                result = research.evaluate(covers, controls, detectors=call.detectors)
+                # The networks take minutes, so they run on one comparison for each model.
+                is_closest = against == (HELD_OUT if model in BUNDLED else PLAIN)
+                chosen = [name for name in call.detectors if is_closest or name in QUICK]
+                result = research.evaluate(covers, controls, detectors=chosen)
                 if (model, against) == ("everyday", HELD_OUT) and len(result.detections) == len(DETECTORS):
                     plots.save(plotting.figure(result), "detection")
                 counts = f"{result.covers.count}, {result.controls.count}"
                 medians = result.covers.characters, result.covers.perplexity, result.controls.perplexity
-                accuracies = (shown(result.detections[name].accuracy, 100) for name in call.detectors)
+                accuracies = (
+                    shown(result.detections[name].accuracy, 100) if name in chosen else "" for name in call.detectors
+                )
                 yield [model, against, counts, *map(shown, medians), *accuracies]
 
     columns = ["model", "against", "covers, controls", "characters", "perplexity", "controls' perplexity"]

@@ -13,6 +13,7 @@ from stego.methods.base import Coding, Context, Lane, Model, Written
 from stego.methods.decency import is_indecent
 from stego.progress import Reporter
 from stego.randomness import rng
+from stego.writing import guide
 
 MOST_SETBACKS = 200  # rounds in a row that get no further into the payload
 SHOWN_CANDIDATES = 3
@@ -59,6 +60,7 @@ class Writer:
 
     def __init__(self, model: Model, payload: bytes, coding: Coding, longest_sentence: int, device: str) -> None:
         self.model, self.coding, self.engine = model, coding, model.engine(device)
+        self.guide = guide.for_model(model)
         self._longest_sentence = longest_sentence
         self.serial = payload[: bits.SERIAL_BYTES] if model.info.has_serial else b""
         self.carried = payload[len(self.serial) :]
@@ -136,6 +138,7 @@ class Writer:
         if not carried or (is_complete and self._held(written.shares[:-1]) < missing):
             return None
         surprise = coder.information(written.shares)
+        demerit = self.guide.demerit(written.spelling, carried) if self.guide else written.demerit
         return replace(
             cover.then(self.model.display(written.spelling), written.context),
             ends_message=self.engine.ends_message(written.context),
@@ -143,7 +146,7 @@ class Writer:
             is_complete=is_complete,
             surprise=cover.surprise + surprise,
             words=cover.words + written.spelling.count(" ") + 1,
-            penalty=cover.penalty + surprise - min(carried, missing) + written.demerit,
+            penalty=cover.penalty + surprise - min(carried, missing) + demerit,
         )
 
     def _held(self, shares: np.ndarray) -> int:

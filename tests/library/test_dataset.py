@@ -60,12 +60,10 @@ def test_another_seed_and_model_with_sizes_in_turn(written):
     assert found[0].payload != written[0].payload and all(row.serial for row in found)
 
 
-def test_a_seed_never_reaches_the_callers_process(monkeypatch):
+def test_a_seed_never_reaches_the_callers_process():
     """Not even between two rows, when a caller might hide something."""
-    for method in ("random", "getrandbits", "randbytes"):
-        monkeypatch.delattr(rng, method)  # the tests' own seed
-    for _ in research.dataset(1, SEED, method="stbs"):
-        assert not {"random", "getrandbits", "randbytes"} & set(vars(rng))
+    before = dict(vars(rng))
+    assert [vars(rng) == before for _ in research.dataset(1, SEED, method="stbs")] == [True, True]
     with pytest.raises(RuntimeError, match="own processes"):
         worker._seed("7")
 
