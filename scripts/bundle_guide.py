@@ -34,16 +34,17 @@ from stego.writing.growing import Cover, Writer
 class Aim(NamedTuple):
     characters: int  # the mean length of a cover of PAYLOAD_BYTES
     rarity: float  # rare phrases, as a share of the corpus's own rate. Fewer read better, but stand out more
+    ridge: float  # the larger, the more the words may stray from their rates in the corpus
 
 
-AIMS = {"everyday": Aim(350, 0.88), "everyday-stbs": Aim(354, 0.75)}
+AIMS = {"everyday": Aim(355, 0.76, 4e-4), "everyday-stbs": Aim(354, 0.75, 2e-4)}
 PAYLOAD_BYTES = 41  # the median of the benchmarks' everyday messages
 HELD_OUT_ONE_IN = 100  # messages, which are left for measuring
 FEWEST_WORDS, FEWEST_PAIRS = 300, 2000  # times in the corpus, to be given a weight
 FEWEST_TRIPLES = 3  # times in the corpus, not to be rare
 POOL_BATCHES, POOL_LANES, POOL_SENTENCES = 200, 100, 6
 STEPS, COVERS = 14, 350
-STEP_SIZE, RIDGE = 1.5, 2e-4
+STEP_SIZE, DAMPING = 1.5, 2e-5
 RARITY, CHARACTERS, BITS = -3, -2, -1  # the last columns, as in guide.MEASURES
 
 
@@ -148,8 +149,8 @@ def fit(model: stego.Model, sampled: list[Sample], features: Features, aim: Aim)
     centring[CHARACTERS] -= usual
     cross = np.outer(products[CHARACTERS], usual)
     covariance = products - cross - cross.T + products[CHARACTERS, CHARACTERS] * np.outer(usual, usual)
-    ridge = np.append(np.full(len(features.listed), RIDGE), np.zeros(len(guide.MEASURES)))
-    curvature = scipy.linalg.cho_factor(covariance / pool[:, [CHARACTERS]].sum() + np.diag(ridge + RIDGE / 10))
+    ridge = np.append(np.full(len(features.listed), aim.ridge), np.zeros(len(guide.MEASURES)))
+    curvature = scipy.linalg.cho_factor(covariance / pool[:, [CHARACTERS]].sum() + np.diag(ridge + DAMPING))
     weights, history = np.zeros(len(usual)), []
     for step in range(STEPS):
         rehearsal.demerits = (pool @ (centring @ weights)).tolist()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -53,11 +54,12 @@ def of_cover(index: int, hidden: Hidden, model: Model, coding: Coding, device: s
 
 
 def of_control(index: int, sample: str, model: Model, device: str) -> Row:
-    figures = _figures(sample, 0, model, Coding(), device) | {"coder": "none"}
+    figures = _figures(sample, 0, model, Coding(), device)
+    figures["coder"] = "none"
     return Row(index=index, label=CONTROL, text=sample, candidates=1, payload=None, serial=None, **figures)
 
 
-def _figures(shown: str, carried: int, model: Model, coding: Coding, device: str) -> dict:
+def _figures(shown: str, carried: int, model: Model, coding: Coding, device: str) -> dict[str, Any]:
     spellings = [sentence.spelling for sentence in text.sentences(shown)]
     measured = np.array([_measure(step, coding) for step in tables.steps(model, spellings, device)])
     cross_entropy, entropy, divergence = measured.mean(0)
