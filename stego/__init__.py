@@ -22,7 +22,7 @@ from stego.errors import (
 from stego.formats.packing import NamedFile
 from stego.formats.v1.text import canonical, tidy
 from stego.methods import MethodInfo, expected_method, list_methods
-from stego.progress import Callback, Progress
+from stego.progress import Callback, Progress, announcing_compiles
 from stego.results import Candidate, Hidden, Revealed, Secrets
 
 if TYPE_CHECKING:
@@ -53,10 +53,10 @@ __all__ = [
     "Callback", "Candidate", "Contact", "CorpusError", "DeviceError", "Hidden", "Identity", "InputError",
     "LimitError", "MethodInfo", "Model", "ModelError", "ModelInfo", "ModelMissingError", "NamedFile",
     "NotACoverError", "Progress", "RevealError", "Revealed", "Secrets", "SerialNeededError", "SeveralSecretsError",
-    "SpeakerNeededError", "StegoError", "alternatives", "best_device", "canonical", "check_convert", "check_find",
-    "check_hide", "check_reveal", "check_write", "convert_model", "decode_text", "expected_method", "hide",
-    "install_model", "limits", "list_methods", "list_models", "load_model", "pools", "reveal", "reveal_all",
-    "reveal_details", "rewrite", "tidy", "warm",
+    "SpeakerNeededError", "StegoError", "alternatives", "announcing_compiles", "best_device", "canonical",
+    "check_convert", "check_find", "check_hide", "check_reveal", "check_write", "convert_model", "decode_text",
+    "expected_method", "hide", "install_model", "limits", "list_methods", "list_models", "load_model", "pools",
+    "reveal", "reveal_all", "reveal_details", "rewrite", "tidy", "warm",
 ]  # fmt: skip
 
 
