@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stego.backends import devices
+from stego.formats.v2 import text
 from stego.methods.base import Model
 from stego.methods.clls import grammar, lstm
 from stego.methods.clls.model import CllsModel
@@ -14,7 +15,6 @@ from stego.methods.llm.model import LlmModel
 from stego.methods.llm.prose import Prose
 from stego.methods.stbs.markov import REST
 from stego.methods.stbs.model import StbsModel
-from stego.methods.stbs.wording import split
 
 
 class Step(NamedTuple):
@@ -31,7 +31,7 @@ def steps(model: Model, spellings: Sequence[str], device: str = devices.CPU) -> 
 @steps.register
 def _characters(model: CllsModel, spellings: Sequence[str], device: str = devices.CPU) -> Iterator[Step]:
     state, before = lstm.blank_state(model.net, 1), "\n"
-    for spelling in map(str.casefold, spellings):
+    for spelling in map(text.folding_for(model.words), spellings):
         symbols = model.alphabet.encode(spelling)
         logits = lstm.read(model.net, state, model.alphabet.encode(before + spelling[:-1]))[len(before) - 1 :]
         moves = model.moves[grammar.walk(model.moves, grammar.INITIAL, symbols)]
@@ -43,7 +43,8 @@ def _characters(model: CllsModel, spellings: Sequence[str], device: str = device
 @steps.register
 def _words(model: StbsModel, spellings: Sequence[str], device: str = devices.CPU) -> Iterator[Step]:
     for spelling in spellings:
-        path = model.chain.trace(REST, model.wording.symbols(split(spelling)))
+        pieces = map(model.wording.fold, text.words_and_marks(spelling))
+        path = model.chain.trace(REST, model.wording.symbols(pieces))
         for branch, first, end in zip(path, *model.chain.spans(REST, path), strict=True):
             yield Step(model.chain.diagram.counts[first:end].astype(np.int64), int(branch - first))
 

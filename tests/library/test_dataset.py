@@ -7,12 +7,15 @@ import numpy as np
 import pytest
 
 import stego
+from benchmarks.llm_random import random_file
 from stego import cli, research, sealed
-from stego.formats.v2 import envelope
+from stego.formats import coder
+from stego.formats.v2 import envelope, text
 from stego.methods.base import Coding
 from stego.options import Options
 from stego.randomness import rng
 from stego.research import covers, rows, worker
+from stego.store import registry
 from stego.writing import sampling
 from stego.writing.composing import coding_for
 from tests.library.support import MODES, cause, command, refusal
@@ -81,6 +84,19 @@ def test_the_figures_agree_with_the_writers_own(mode):
     else:  # a hide reports perplexity under the coder's tables, which here are the model's
         assert row.perplexity == pytest.approx(hidden.perplexity, rel=1e-4)
         assert row.divergence == (row.cross_entropy if options["optimal"] else 0)
+
+
+def test_a_language_models_figures_agree_with_its_engine():
+    """Over more than one message, so that the context starts afresh on the way."""
+    model = registry.from_file(random_file(2, 4, 2, 576, 2048))
+    sample = sampling.plain_sample(model, 500)
+    engine = model.engine("cpu")
+    context, cost = engine.fresh, 0.0
+    for sentence in text.sentences(sample):
+        scored = engine.read(context, sentence.spelling, [Coding()])
+        context, cost = scored.context, cost + coder.information(scored.shares[Coding()])
+    row = rows.of_control(0, sample, model, "cpu")
+    assert "\n\n" in sample and row.cross_entropy * row.tokens == pytest.approx(cost, rel=1e-3)
 
 
 def test_figures_of_a_known_table():
