@@ -10,7 +10,6 @@ from numba.core import cgutils
 from stego.backends.ops import Ints, kernel, llvm, subroutine
 
 PANEL = 64  # outputs that are packed together
-PREFETCH_PAIRS = 128  # how far ahead weights are asked for
 BLOCK_PAIRS = 256  # 512 products of 15 and 7 bits just fit an int32; longer sums go on in the output's type
 
 
@@ -49,42 +48,45 @@ def multiply(x: np.ndarray, packed: np.ndarray, out: np.ndarray) -> None:
     x is int16 within ±32767. Rows of x and out are contiguous. out is int64, or int32 if the sums fit.
     """
     for panel in range(len(packed)):
-        multiply_panel(x, packed, out, panel)
+        multiply_panel(x, packed, out, panel, 0)
 
 
 @subroutine
-def multiply_panel(x: np.ndarray, packed: np.ndarray, out: np.ndarray, panel: int) -> None:
+def multiply_panel(x: np.ndarray, packed: np.ndarray, out: np.ndarray, panel: int, ahead: int) -> None:
+    """One panel of `multiply`. `ahead`, a constant, is by how many pairs to prefetch weights that are in no cache."""
     rows, pairs = len(x), packed.shape[1]
     for first in range(0, pairs, BLOCK_PAIRS):
         last = min(first + BLOCK_PAIRS, pairs)
         row = 0
         while rows - row >= 6:
-            _tile(6, x, packed, out, row, panel, first, last)
+            _tile(6, 0, x, packed, out, row, panel, first, last)  # it has enough to do while it waits for memory
             row += 6
         while rows - row >= 2:
-            _tile(2, x, packed, out, row, panel, first, last)
+            _tile(2, ahead, x, packed, out, row, panel, first, last)
             row += 2
         if row < rows:
-            _tile(1, x, packed, out, row, panel, first, last)
+            _tile(1, ahead, x, packed, out, row, panel, first, last)
 
 
 @llvm
-def _tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any) -> Any:
+def _tile(
+    _: Any, height: Any, ahead: Any, x: Any, packed: Any, out: Any, row: Any, panel: Any, first: Any, last: Any
+) -> Any:
     """`height` rows by one panel over the input pairs first..last, with the sums held in registers.
 
     The IR is portable: widen, multiply, add even and odd lanes. LLVM makes that one pair multiply-add where the CPU
     has one, which it does not find in plain loops.
     """
-    if not isinstance(height, types.IntegerLiteral):
+    if not isinstance(height, types.IntegerLiteral) or not isinstance(ahead, types.IntegerLiteral):
         return None
     rows = height.literal_value
 
     def generate(context: Any, builder: ir.IRBuilder, _signature: Any, arguments: list[Any]) -> None:
         xs, ws, outs = (
             context.make_array(kind)(context, builder, value)
-            for kind, value in zip((x, packed, out), arguments[1:4], strict=True)
+            for kind, value in zip((x, packed, out), arguments[2:5], strict=True)
         )
-        top, panel_index, start, stop = arguments[4:]
+        top, panel_index, start, stop = arguments[5:]
         # As many sums as the registers hold: a whole panel with AVX-512, otherwise a quarter at a time.
         lanes, vectors = (16, 4) if has_wide_registers(context) else (8, 2)
         sums_type = ir.VectorType(ir.IntType(32), lanes)
@@ -109,10 +111,10 @@ def _tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: A
                     )
                     for v in range(vectors)
                 ]
-                if column == 0 and rows < 6:  # a taller tile has enough to do while it waits for memory
+                if column == 0 and ahead.literal_value:
                     for half in range(0, PANEL, PANEL // 2):  # a pair's weights are two cache lines
-                        ahead = plus(loop.index, PREFETCH_PAIRS)
-                        prefetch(builder, address(ws, packed, ir.IntType(8), panel_index, ahead, half, 0))
+                        later = plus(loop.index, ahead.literal_value)
+                        prefetch(builder, address(ws, packed, ir.IntType(8), panel_index, later, half, 0))
                 for r in range(rows):
                     at = builder.gep(address(xs, x, ir.IntType(32), plus(top, r), 0), [loop.index])
                     pair = _repeat_pair(builder, builder.load(at, align=2), lanes)
@@ -129,7 +131,7 @@ def _tile(_: Any, height: Any, x: Any, packed: Any, out: Any, row: Any, panel: A
                     with later_block:
                         builder.store(builder.add(value, builder.load(at, align=4)), at, align=4)
 
-    return types.void(height, x, packed, out, *[types.intp] * 4), generate
+    return types.void(height, ahead, x, packed, out, *[types.intp] * 4), generate
 
 
 def has_wide_registers(context: Any) -> bool:

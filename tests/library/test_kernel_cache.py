@@ -6,7 +6,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from stego.backends import kernel_cache
+from stego.progress import Reporter
+from stego.store import precompiling
 
 PACKAGE = kernel_cache.ROOT / "stego"
 PROBE = """
@@ -80,3 +84,16 @@ def test_the_key_follows_every_import_in_the_package():
         modules = [name for name in parsed_imports(path) if name.split(".")[0] == "stego"]
         files = {Path(importlib.util.find_spec(name).origin) for name in modules}
         assert files <= kernel_cache.imported_files(path), path
+
+
+def test_what_a_download_compiles_meanwhile_runs():
+    subprocess.run([sys.executable, "-c", precompiling.SCRIPT], cwd=kernel_cache.ROOT, check=True)
+
+
+def test_a_download_says_that_it_waits_for_compiling_and_cancelling_ends_the_wait(monkeypatch):
+    def cancel(progress):
+        raise InterruptedError(progress.stage)
+
+    monkeypatch.setattr(precompiling, "SCRIPT", "import time; time.sleep(3600)")
+    with pytest.raises(InterruptedError, match="Compiling"), precompiling.compiling_meanwhile(Reporter(cancel)):
+        pass

@@ -13,6 +13,7 @@ from stego.backends.matrix import PANEL, multiply_in_halves, multiply_panel
 from stego.backends.ops import Ints, with_torch
 
 Reals = Any  # a float64 array or tensor
+PREFETCH_PAIRS = 128
 
 
 @with_torch(lambda x, factor, limit: (x * factor).clamp(-limit, limit).round().long())
@@ -77,7 +78,7 @@ def matmul(x: Ints, weights: Ints, scales: Reals, row_scales: Reals, crew: Any) 
 
 @in_parts
 def _matmul_panel(panel: int, x: Ints, weights: Ints, scales: Reals, row_scales: Reals, sums: Ints, out: Reals) -> None:
-    multiply_panel(x, weights, sums, panel)
+    multiply_panel(x, weights, sums, panel, PREFETCH_PAIRS)
     left = np.uint64(panel * PANEL)  # unsigned, so that indexing needs no check for a negative
     for row in range(len(x)):
         factor = row_scales[row, 0]
