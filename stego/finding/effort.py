@@ -4,7 +4,7 @@ the same result on every machine. Each secret that is found shows that the paste
 
 MOST_SECONDS = 4.6
 MOST_READINGS = 1 << 14  # each is one more chance of a forgery
-UNWRAPPING_SECONDS = 1e-6  # for each character of the paste
+UNWRAPPING_SECONDS = 2e-6  # for each character of the paste, with its layouts
 
 
 class Effort:

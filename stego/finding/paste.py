@@ -26,7 +26,7 @@ class Paste:
             _add(self._layouts, layouts.by_line(self._lines), 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
         self.opened_heads: set[bytes] = set()
-        self._rates: list[tuple[int, int, float]] = []  # places, and the bits a character that some model needs there
+        self._rates: set[tuple[int, int, float]] = set()  # places, and the bits a character that some model needs there
 
     def layouts(self, knows: Callable[[str], bool]) -> list[tuple[Layout, float]]:
         """Each with its doubt. `knows` says which folded words exist, for joining those that a line break split."""
@@ -61,7 +61,7 @@ class Paste:
 
     def note_rate(self, layout: Layout, paragraph: int, rate: float) -> None:
         first, last = map(layout.place, layout.paragraphs[paragraph][:2])
-        self._rates.append((first, last, rate))
+        self._rates.add((first, last, rate))
 
     def has_room(self) -> bool:
         """Whether enough is unclaimed to hold a cover."""

@@ -22,6 +22,8 @@ MOST_EARLIER_PARTS = 6
 FEW_PARTS_BITS = 4.0
 WEIGHED_SENTENCES = 8
 WHOLE_BYTES = 25  # a paragraph with room for so many is likely to be a whole cover
+MOST_SIGHTINGS = 300  # a text that repeats itself costs no reading, and would give thousands
+MEASURED_SENTENCES = 60  # of a paragraph
 SCREENED_CHARACTERS = 250  # that a paragraph is expected to cost
 
 
@@ -86,12 +88,14 @@ class Screen:
     def __init__(self, paste: Paste, tree: Tree) -> None:
         self._paste, self._tree = paste, tree
         self._budget = paste.effort.budget(tree.model.search_characters, seconds=1.0)
+        self._sightings = paste.effort.budget(MOST_SIGHTINGS, seconds=0.3)
         self._whole_characters = WHOLE_BYTES * tree.model.characters_per_byte
 
     def paragraphs(self, layout: Layout) -> list[int]:
         """Those that the model may have had a hand in. If the budget is too small for all, the likeliest come first."""
         may_write = self._tree.model.may_write
-        lengths = [sum(len(s.spelling) for s in sentences if may_write(s.spelling)) for sentences in layout.sentences]
+        firsts = (sentences[:MEASURED_SENTENCES] for sentences in layout.sentences)
+        lengths = [sum(len(s.spelling) for s in sentences if may_write(s.spelling)) for sentences in firsts]
         fewest = 3 * layout.chance_bits  # characters; in a long chat, a shorter stretch could never stand out
         longest = sorted((at for at, length in enumerate(lengths) if length > fewest), key=lambda at: -lengths[at])
         affordable = int(self._budget.left // SCREENED_CHARACTERS) + 1
@@ -136,6 +140,11 @@ class Screen:
 
     def look(self, layout: Layout, paragraph: int, start: int) -> Sighting | None:
         """The first sighting from sentence number `start` on."""
+        sighting = None if self._sightings.is_spent else self._look(layout, paragraph, start)
+        self._sightings.spend(sighting is not None)
+        return sighting
+
+    def _look(self, layout: Layout, paragraph: int, start: int) -> Sighting | None:
         sentences = layout.sentences[paragraph]
         step, read_to = self._tree.root, start
         first, sums = start, Counter[Coding]()
