@@ -80,6 +80,7 @@ def damage(layout: Layout, start: int, stop: int, model: Model) -> RevealError:
     candidates = [end for end in ends if max(start, stop - SIGNATURE_CHARACTERS) < end <= stop]
     if any(_ENDS_SENTENCE.search(layout.text[max(0, end - 20) : end]) for end in [stop, *candidates]):
         return wrong_key(model)
-    if re.search(r"\w\s+\w", layout.text[stop : layout.paragraphs[index].end]):
+    rest = layout.text[stop : layout.paragraphs[index].end]
+    if re.search(r"\w\s+\w", rest) or _ENDS_SENTENCE.search(rest[-20:]):
         return changed(layout.text[max(start, stop - NEAR_CHARACTERS) : stop + NEAR_CHARACTERS])
     return cut()

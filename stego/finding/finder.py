@@ -6,7 +6,7 @@ from functools import cached_property
 from stego.errors import RevealError, SerialNeededError
 from stego.finding import agenda, diagnosis
 from stego.finding.agenda import Later, Reading, Task
-from stego.finding.layouts import Layout
+from stego.finding.layouts import FEW_PARTS_BITS, Layout
 from stego.finding.paste import Paste
 from stego.finding.v1 import base as v1
 from stego.finding.v1.base import Clues
@@ -16,7 +16,6 @@ from stego.finding.v1.respelling import respellings
 from stego.finding.v1.stbs import StbsSearch
 from stego.finding.v2 import explaining
 from stego.finding.v2 import search as v2
-from stego.finding.v2.screening import FEW_PARTS_BITS
 from stego.finding.v2.tree import Tree
 from stego.formats import serials
 from stego.keys import Key

@@ -16,6 +16,8 @@ from stego.formats.v2.text import Sentence
 
 MOST_SENTENCES = 30_000  # that are looked at for a cover's start; the longest cover has fewer
 FEW_PARAGRAPHS = 8
+FEW_PARTS_BITS = 4.0  # of chance, below which a paste is short: about 20 paragraphs
+SHORTEST_CUT_MESSAGE = 50  # characters
 LABEL_ROOM = 30  # characters of a name or a signature that may have been added to a part
 _LAST_WORD = re.compile(rf"({WORD.pattern})(-?)$")
 _LABEL = re.compile(r"[^.!?]{0,60}(?:[:>\]]|\d:\d\d(?: [AP]M)?)\s")
@@ -147,6 +149,18 @@ def by_fullness(lines: list[Line]) -> Layout:
         return filled < (0.4 if above.rstrip()[-1:].isalnum() else 0.65)
 
     return Layout(list(_grouped(lines, breaks)))
+
+
+def is_cut_into_messages(lines: list[Line]) -> bool:
+    """Whether someone's long message stops in mid-sentence, and their next goes on from there."""
+    return any(
+        line.opens_message
+        and line.speaker == above.speaker
+        and len(above.text) >= SHORTEST_CUT_MESSAGE
+        and not _FINISHED.search(above.text[-20:])
+        and line.text.lstrip()[:1].islower()
+        for above, line in pairwise(line for line in lines if line.text.strip())
+    )
 
 
 def by_line(lines: list[Line]) -> Layout:

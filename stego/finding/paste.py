@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from stego.finding import layouts, unwrapping
 from stego.finding.effort import Effort
-from stego.finding.layouts import Layout
+from stego.finding.layouts import FEW_PARTS_BITS, Layout
 
 SMALL_PASTE = 50_000  # characters; a larger one is laid out in the likeliest ways only
 SHORTEST_COVER = 50  # letters and marks
@@ -22,7 +22,8 @@ class Paste:
         if (unfolded := layouts.unfolded(self._lines)) is not self._lines:
             _add(self._layouts, layouts.by_fullness(unfolded), 0.5)
         if len(raw) <= SMALL_PASTE:
-            _add(self._layouts, layouts.by_stops(self._lines), 2.0)
+            is_cut = self.layout.chance_bits < FEW_PARTS_BITS and layouts.is_cut_into_messages(self._lines)
+            _add(self._layouts, layouts.by_stops(self._lines), -0.5 if is_cut else 2.0)
             _add(self._layouts, layouts.by_line(self._lines), 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
         self.opened_heads: set[bytes] = set()

@@ -105,7 +105,9 @@ def test_candidates_differ_and_the_best_of_the_shortlist_wins(model):
 
 def test_an_indecent_sentence_is_written_again(model, monkeypatch):
     judged = []
-    monkeypatch.setattr("stego.writing.growing.is_indecent", lambda text, _english: judged.append(text) or len(judged) == 1)
+    monkeypatch.setattr(
+        "stego.writing.growing.is_indecent", lambda text, _english: judged.append(text) or len(judged) == 1
+    )
     hidden = stego.hide("ok", KEY, model=model)
     assert judged[0] not in hidden.sentences and set(hidden.sentences) <= set(judged)
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from stego.finding import begins
 from stego.finding.agenda import CONVINCING_BITS
-from stego.finding.layouts import Layout
+from stego.finding.layouts import FEW_PARTS_BITS, Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.tree import Tree
 from stego.formats.v2.envelope import SMALLEST
@@ -19,11 +19,10 @@ OWN_SENTENCE_BITS = -2.0  # a sentence with less evidence than this is more like
 CLOSE_BITS = 4.0  # within which another coding is tried as well as the best
 MOST_OWN = 4  # sentences in a row that the sender wrote, or that stand before the cover
 MOST_EARLIER_PARTS = 6
-FEW_PARTS_BITS = 4.0
 WEIGHED_SENTENCES = 8
 WHOLE_BYTES = 25  # a paragraph with room for so many is likely to be a whole cover
 MOST_SIGHTINGS = 300  # a text that repeats itself costs no reading, and would give thousands
-MEASURED_SENTENCES = 60  # of a paragraph
+MEASURED_CHARACTERS = 2_000  # of a paragraph
 SCREENED_CHARACTERS = 250  # that a paragraph is expected to cost
 
 
@@ -93,9 +92,7 @@ class Screen:
 
     def paragraphs(self, layout: Layout) -> list[int]:
         """Those that the model may have had a hand in. If the budget is too small for all, the likeliest come first."""
-        may_write = self._tree.model.may_write
-        firsts = (sentences[:MEASURED_SENTENCES] for sentences in layout.sentences)
-        lengths = [sum(len(s.spelling) for s in sentences if may_write(s.spelling)) for sentences in firsts]
+        lengths = [self._writable_length(sentences) for sentences in layout.sentences]
         fewest = 3 * layout.chance_bits  # characters; in a long chat, a shorter stretch could never stand out
         longest = sorted((at for at, length in enumerate(lengths) if length > fewest), key=lambda at: -lengths[at])
         affordable = int(self._budget.left // SCREENED_CHARACTERS) + 1
@@ -104,6 +101,14 @@ class Screen:
             sorted(longest[:affordable], key=lambda at: (lengths[at] < self._whole_characters, at))
             + longest[affordable:]
         )
+
+    def _writable_length(self, sentences: list[Sentence]) -> int:
+        length = 0
+        for sentence in sentences:
+            length += len(sentence.spelling) * self._tree.model.may_write(sentence.spelling)
+            if length > MEASURED_CHARACTERS:
+                break
+        return length
 
     def doubt(self, sighting: Sighting) -> float:
         """That the sighting is of this model's cover, from its rivals and from the text after it."""

@@ -6,9 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
-from stego.finding.layouts import Layout
+from stego.finding.layouts import FEW_PARTS_BITS, Layout
 from stego.finding.paste import Paste
-from stego.finding.v2.screening import FEW_PARTS_BITS, Screen, Sighting
+from stego.finding.v2.screening import Screen, Sighting
 from stego.finding.v2.stretches import Stretch, stretch_around
 from stego.finding.v2.tree import Tree
 from stego.finding.v2.walking import Walk, Walker
