@@ -31,7 +31,7 @@ class Memory(NamedTuple):
     pending: str
 
 
-class Batch(NamedTuple):
+class SentenceBatch(NamedTuple):
     """Sentences that are being written, one to a row."""
 
     symbols: np.ndarray  # [lanes, characters]: those that are given, then those that are chosen
@@ -44,7 +44,7 @@ class Batch(NamedTuple):
     order: np.ndarray  # which lane each row of the LSTM's state belongs to; those still writing come first
 
 
-class Runner:
+class LstmRunner:
     """Runs the LSTM on the CPU."""
 
     def __init__(self, net: lstm.Lstm) -> None:
@@ -54,7 +54,7 @@ class Runner:
         """Into how many parts to divide the lanes, for threads to share."""
         return max(-(-lanes // GROUP), min(devices.threads(), lanes // 2))
 
-    def write(self, state: lstm.State, batch: Batch, moves: np.ndarray, bits: int) -> None:
+    def write(self, state: lstm.State, batch: SentenceBatch, moves: np.ndarray, bits: int) -> None:
         _write(self.net, state, batch, moves, bits)
 
     def read(self, state: lstm.State, inputs: np.ndarray) -> np.ndarray:
@@ -64,7 +64,7 @@ class Runner:
 class CllsEngine(Engine):
     def __init__(
         self,
-        runner: Runner,
+        runner: LstmRunner,
         alphabet: grammar.Alphabet,
         words: Set[str],
         moves: np.ndarray,
@@ -157,11 +157,11 @@ class CllsEngine(Engine):
                 written[lane] = Written(spelling, shares, after, demerit)
         return written
 
-    def _batch(self, lanes: Sequence[Lane]) -> Batch:
+    def _batch(self, lanes: Sequence[Lane]) -> SentenceBatch:
         given = [self._inputs(lane.context.pending + lane.start + " " * bool(lane.start)) for lane in lanes]
         count, room = len(lanes), max(map(len, given)) + LONGEST_SENTENCE
         streams = [coder.stream(lane.stream) for lane in lanes]
-        batch = Batch(
+        batch = SentenceBatch(
             symbols=np.zeros((count, room), np.int64),
             given=np.array([len(symbols) for symbols in given]),
             lengths=np.zeros(count, np.int64),
@@ -177,7 +177,7 @@ class CllsEngine(Engine):
 
 
 @kernel
-def _write(net: lstm.Lstm, state: lstm.State, batch: Batch, moves: np.ndarray, bits: int) -> None:
+def _write(net: lstm.Lstm, state: lstm.State, batch: SentenceBatch, moves: np.ndarray, bits: int) -> None:
     writing, at = len(batch.order), 0
     while writing:
         lstm.advance(net, state, batch.symbols[:, at][batch.order[:writing]])
@@ -187,7 +187,7 @@ def _write(net: lstm.Lstm, state: lstm.State, batch: Batch, moves: np.ndarray, b
 
 @kernel
 def extend(
-    state: lstm.State, batch: Batch, moves: np.ndarray, exp: np.ndarray, bits: int, at: int, writing: int
+    state: lstm.State, batch: SentenceBatch, moves: np.ndarray, exp: np.ndarray, bits: int, at: int, writing: int
 ) -> int:
     """Choose symbol number `at` in each lane that is still writing, and return how many still are."""
     for row in range(writing - 1, -1, -1):

@@ -9,7 +9,7 @@ from stego.backends import devices
 from stego.formats.v2 import text
 from stego.methods.base import Model
 from stego.methods.clls import grammar, lstm
-from stego.methods.clls.engine import CllsEngine, Runner
+from stego.methods.clls.engine import CllsEngine, LstmRunner
 from stego.methods.clls.telltales import Telltales
 from stego.methods.orthography import Orthography
 from stego.store.file import ModelFile, invalid
@@ -35,7 +35,7 @@ class CllsModel(Model):
         self._fold = text.folding_for(self.words)
         self._orthography = Orthography(file, self._fold)
         self._known = frozenset(self.words)
-        self._runners: dict[str, Runner] = {}
+        self._runners: dict[str, LstmRunner] = {}
         units = file.setting("units", int)
         self.search_characters = min(10_000, int(PRODUCTS_PER_SECOND / (12 * units**2)))
 
@@ -54,12 +54,12 @@ class CllsModel(Model):
             self._runners[device] = self._runner(device)
         return CllsEngine(self._runners[device], self.alphabet, self._known, self.moves, self.telltales, self._fold)
 
-    def _runner(self, device: str) -> Runner:
+    def _runner(self, device: str) -> LstmRunner:
         if device == devices.CPU:
-            return Runner(self.net)
-        from stego.methods.clls.on_torch import TorchRunner
+            return LstmRunner(self.net)
+        from stego.methods.clls.on_torch import TorchLstmRunner
 
-        return TorchRunner(self.net, device)
+        return TorchLstmRunner(self.net, device)
 
     def knows(self, folded_word: str) -> bool:
         return self._fold(folded_word) in self._known

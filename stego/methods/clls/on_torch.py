@@ -9,12 +9,12 @@ from stego.backends.devices import torch_device
 from stego.backends.graphs import captured
 from stego.backends.matrix import unpack
 from stego.methods.clls import lstm
-from stego.methods.clls.engine import Batch, Runner, extend
+from stego.methods.clls.engine import LstmRunner, SentenceBatch, extend
 
 LANES = 16  # in a step. There is only this one shape, so only one graph is ever captured
 
 
-class TorchRunner(Runner):
+class TorchLstmRunner(LstmRunner):
     def __init__(self, net: lstm.Lstm, device: str) -> None:
         super().__init__(net)
         self._device = torch_device(device)
@@ -29,7 +29,7 @@ class TorchRunner(Runner):
     def groups(self, lanes: int) -> int:
         return -(-lanes // LANES)
 
-    def write(self, state: lstm.State, batch: Batch, moves: np.ndarray, bits: int) -> None:
+    def write(self, state: lstm.State, batch: SentenceBatch, moves: np.ndarray, bits: int) -> None:
         writing, at = len(batch.order), 0
         while writing:
             self._advance(state, batch.symbols[batch.order[:writing], at])
