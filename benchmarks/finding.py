@@ -66,7 +66,7 @@ def summary(results: list[tuple[bool, int, float]]) -> list[object]:
 COLUMNS = ["revealed", "derivations, median", "seconds, median", "slowest"]
 
 
-def threads(each: int = 10) -> None:
+def threads(each: int = 20) -> None:
     people = chat.messages()
 
     def thread(layouts: list, with_own: bool) -> tuple[bool, int, float]:

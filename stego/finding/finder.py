@@ -91,7 +91,7 @@ class Finder:
     def _give_way(self, models: Iterator[Model]) -> Task:
         """Screening a long paste is dear, so it waits while a cover that has been seen has guesses left."""
         is_long = self._paste.layout.chance_bits > FEW_PARTS_BITS
-        is_seen = is_long and self._searches[-1].has_clear_sighting()
+        is_seen = is_long and self._searches[-1].sightings.has_clear_one()
         yield Later(SEEN_COVER_DOUBT if is_seen else NEXT_MODEL_DOUBT, self._try_next(models))
 
     def _respell(self, model: Model, clues: Clues) -> Task:
@@ -105,4 +105,4 @@ class Finder:
 
 
 def _sees_more(searcher: object) -> bool:
-    return isinstance(searcher, v2.Search) and searcher.has_clear_sighting()
+    return isinstance(searcher, v2.Search) and searcher.sightings.has_clear_one()

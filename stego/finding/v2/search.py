@@ -2,13 +2,13 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import takewhile
 from typing import NamedTuple
 
 from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
 from stego.finding.layouts import FEW_PARTS_BITS, Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.screening import Screen, Sighting
+from stego.finding.v2.sightings import Sightings
 from stego.finding.v2.stretches import Stretch, stretch_around
 from stego.finding.v2.tree import Tree
 from stego.finding.v2.walking import Walk, Walker
@@ -17,12 +17,11 @@ from stego.formats.v2.envelope import HEAD_BYTES
 from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
-NEAR_PARAGRAPHS = 4
 WEIGHED_SIGHTINGS = 3
 CONTINUATION_DOUBT = 1.5  # that a cover begins where another seems to go on
 KEYED_PRIORITY = 9.0  # a walk that the key has vouched for costs no derivation, and goes before the others
 LUCKY_PRIORITY = 1.0  # the same for mends after an unlikely begin, which the key may have passed by chance
-SUPERSEDED_DOUBT = 8.0
+SUPERSEDED_DOUBT = 8.0  # of a mend without the key, at a begin that the key has since vouched for
 SERIAL_DETOUR = 2.0  # with a serial the key cannot tell begins apart, so all are walked straight through first
 # One wrong key in 256 passes the check byte, so only the first and likeliest readings are believed.
 TRUSTED_HEADS = 3
@@ -50,34 +49,23 @@ class Search:
         self._paste, self._tree, self._may_mend = paste, tree, may_mend
         self.model = tree.model
         self.serials = serials if self.model.info.has_serial else [b""]
+        self.sightings = Sightings(paste)
         self._screen, self._walker = Screen(paste, tree), Walker(paste, tree)
         self._sizes: dict[bytes, int] = {}  # the largest that the key has given, by head
         self._vouched: set[tuple[Layout, int]] = set()  # begins
-        self._offered: set[tuple[Layout, int, int, bool, int]] = set()
+        self._offered: set[tuple[Layout, int, int, bool, int]] = set()  # two ways may lead to the same bytes
         self._first_heads: list[bytes] = []  # that were offered, since the last secret
         self._begun: dict[tuple[Layout, int, Coding, bytes], float] = {}  # with the least doubt so far
-        self._sightings: list[Sighting] = []
         self._screened: set[tuple[Layout, int, int]] = set()
-        self._doubts: list[float] = []  # of each sighting
-        self._strengths: dict[tuple[Layout, int], float] = {}  # of each paragraph's first sighting
         self._endings: list[tuple[Walk, Ending]] = []
 
     def start(self) -> Task:
         for layout, doubt in self._paste.layouts(self.model.knows):
             yield Later(doubt, self._screen_layout(layout, doubt))
 
-    def has_clear_sighting(self) -> bool:
-        """In the unclaimed text, and beyond what a paste of its length shows by chance."""
-        return any(
-            max(seen.strength, self._pooled(seen.layout, seen.paragraph)) >= CONVINCING_BITS + seen.layout.chance_bits
-            for seen in self._sightings
-            if not self._paste.is_claimed(seen.layout, seen.offset)
-        )
-
     def likeliest_stretch(self) -> Stretch | None:
         """Of the unclaimed text, what reads most like a cover of this model's."""
-        unclaimed = [seen for seen in self._sightings if not self._paste.is_claimed(seen.layout, seen.offset)]
-        strongest = sorted(unclaimed, key=lambda seen: -seen.strength)[:WEIGHED_SIGHTINGS]
+        strongest = self.sightings.strongest(WEIGHED_SIGHTINGS)
         stretches = (stretch_around(seen, self._paste, self._tree) for seen in strongest)
         return max(stretches, key=lambda stretch: (stretch.is_convincing, stretch.is_whole, stretch), default=None)
 
@@ -102,21 +90,19 @@ class Search:
         sighting = self._screen.look(layout, paragraph, sentence)
         if sighting is None:
             return
-        earlier = self._continued(sighting)
-        self._sightings.append(sighting)
-        self._strengths.setdefault((layout, paragraph), sighting.strength)
+        earlier = self.sightings.continued_by(sighting)
+        own_doubt = doubt + self._screen.doubt(sighting)
+        self.sightings.add(sighting, own_doubt)
         if not sentence and layout.chance_bits >= FEW_PARTS_BITS and sighting.strength >= CONVINCING_BITS:
             # The budget may not reach every short message, so those beside a sighting go first.
             for other in layout.beside(paragraph):
                 yield Later(doubt + 0.5, self._screen_from(layout, other, 0, doubt))
-        self._doubts.append(doubt + self._screen.doubt(sighting))
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
-        doubt = self._doubts[-1]
-        yield Later(doubt + CONTINUATION_DOUBT * bool(earlier), self._start_walks(sighting, earlier, doubt))
+        yield Later(own_doubt + CONTINUATION_DOUBT * bool(earlier), self._start_walks(sighting, earlier, own_doubt))
 
     def _start_walks(self, sighting: Sighting, earlier: list[Sighting], doubt: float) -> Task:
         """If the text before has opened meanwhile, this is a new cover and not the rest of that one."""
-        continues = any(not self._paste.is_claimed(seen.layout, seen.offset) for seen in earlier)
+        continues = any(not self.sightings.is_claimed(seen) for seen in earlier)
         for offset, more in sighting.begins(self._paste):
             more += CONTINUATION_DOUBT * continues * (2 if more else 1)
             if self.model.info.has_serial:
@@ -130,25 +116,8 @@ class Search:
 
     def _after_secret(self, walk: Walk) -> Task:
         """What was taken for the next part of this cover may be a new one after all."""
-        last = walk.layout.paragraph_at(walk.offset - 1)
-        later = walk.layout.later_by_author(last)
-        for sighting, doubt in zip(self._sightings, self._doubts, strict=True):
-            if sighting.layout is walk.layout and sighting.paragraph in (last, *later[:2]):
-                yield Later(doubt, self._start_walks(sighting, [], doubt))
-
-    def _continued(self, sighting: Sighting) -> list[Sighting]:
-        """What the same person wrote just before, of which this may be the next part."""
-        layout, index = sighting.layout, sighting.paragraph
-        return [
-            seen
-            for seen in self._sightings[-NEAR_PARAGRAPHS:]
-            if seen.layout is layout
-            and seen.strength >= CONVINCING_BITS / 3  # any bland line shows a little
-            and 0 <= index - seen.paragraph <= NEAR_PARAGRAPHS
-            and layout.paragraphs[seen.paragraph].author == layout.paragraphs[index].author
-            and (seen.paragraph == index or layout.may_be_parts(seen.paragraph, index))
-            and not self._paste.is_claimed(layout, seen.offset)
-        ]
+        for sighting, doubt in self.sightings.following(walk.layout, walk.layout.paragraph_at(walk.offset - 1)):
+            yield Later(doubt, self._start_walks(sighting, [], doubt))
 
     def _walks(self, sighting: Sighting, offset: int, doubt: float) -> list[Walk]:
         layout, walks = sighting.layout, []
@@ -190,12 +159,13 @@ class Search:
     def _mend(self, walk: Walk) -> Task:
         # Once the key has vouched for a begin, the walk that it vouched for does the mending.
         is_superseded = not walk.has_key and not walk.serial and (walk.layout, walk.begin) in self._vouched
-        if not self._is_done(walk):
-            if is_superseded and walk.doubt < SUPERSEDED_DOUBT:
-                yield Later(SUPERSEDED_DOUBT, self._mend(replace(walk, doubt=SUPERSEDED_DOUBT)))
-                return
-            for mended, spelling in self._walker.mends(walk):
-                yield self._later(mended, self._follow_mend(mended, spelling))
+        if self._is_done(walk):
+            return
+        if is_superseded and walk.doubt < SUPERSEDED_DOUBT:
+            yield Later(SUPERSEDED_DOUBT, self._mend(replace(walk, doubt=SUPERSEDED_DOUBT)))
+            return
+        for mended, spelling in self._walker.mends(walk):
+            yield self._later(mended, self._follow_mend(mended, spelling))
 
     def _follow_mend(self, walk: Walk, spelling: str) -> Task:
         if self._is_done(walk):
@@ -265,19 +235,6 @@ class Search:
             return Later(walk.rank - (LUCKY_PRIORITY if may_be_luck else KEYED_PRIORITY), task)
         # Until it needs a key or a mend, a walk may yet find more evidence, and in a short paste looking costs little.
         weight = 1.0 if is_dear else min(0.5, 0.1 + walk.layout.chance_bits / 20)
-        return Later(walk.doubt + self._weakness(walk) * weight, task)
-
-    def _weakness(self, walk: Walk) -> float:
-        """A cover that shows itself in its later parts vouches for a faint first one."""
-        layout, index = walk.layout, walk.layout.paragraph_at(walk.begin)
-        evidence = self._pooled(layout, index)
-        if layout.chance_bits < FEW_PARTS_BITS:  # in a short paste, even across parts that show nothing
-            evidence = max(
-                [evidence, *(self._strengths.get((layout, at), 0.0) for at in layout.later_by_author(index))]
-            )
-        return min(walk.weakness, shortfall(evidence - layout.chance_bits))
-
-    def _pooled(self, layout: Layout, paragraph: int) -> float:
-        """The evidence of a paragraph and its author's next ones, as far as each shows some."""
-        parts = ((layout, index) for index in (paragraph, *layout.later_by_author(paragraph)))
-        return sum(map(self._strengths.__getitem__, takewhile(self._strengths.__contains__, parts)))
+        evidence = self.sightings.evidence_from(walk.layout, walk.layout.paragraph_at(walk.begin))
+        weakness = min(walk.weakness, shortfall(evidence - walk.layout.chance_bits))
+        return Later(walk.doubt + weakness * weight, task)
