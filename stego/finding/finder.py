@@ -23,7 +23,7 @@ from stego.methods.base import Model
 from stego.progress import Reporter
 
 NEXT_MODEL_DOUBT = 1.75  # a model loads only when the earlier ones have no likely guess left
-SEEN_COVER_DOUBT = 3.75
+SEEN_COVER_DOUBT = 5.0
 RESPELLING_DOUBT = 2.5
 NEEDLESS_SERIAL_DOUBT = 3.0  # that the receiver gave a serial for a method that has none
 FORMAT_1_SEARCHES: dict[str, type[v1.Search]] = {"clls": CllsSearch, "stbs": StbsSearch, "llm": LlmSearch}

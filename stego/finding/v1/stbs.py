@@ -61,7 +61,9 @@ class StbsSearch(Search):
         middles = ((run, passage.spans[sum(run) // 2][0]) for run in passage.runs)
         runs = [run for run, middle in middles if not self.paste.is_claimed(passage.layout, middle)]
         fitted = sum(stop - start for start, stop in runs)
-        if fitted < 1.5 * SHORTEST_RUN:
+        longest = max((stop - start for start, stop in runs), default=0)
+        # In a long chat, people keep to the chain for a short run now and then.
+        if fitted < 1.5 * SHORTEST_RUN or longest < 2 * passage.layout.chance_bits:
             return None
         start, stop = runs[0]
         error = damage(passage.layout, passage.spans[start][0], passage.spans[stop - 1][1], self.model)

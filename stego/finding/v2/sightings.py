@@ -66,5 +66,6 @@ class Sightings:
     def _pooled(self, layout: Layout, paragraph: int) -> float:
         """The evidence of a paragraph and its author's next ones, as far as each shows some."""
         parts = ((layout, index) for index in (paragraph, *layout.later_by_author(paragraph)))
-        sighted = takewhile(lambda part: part in self._strengths, parts)
-        return sum(self._strengths[part] for part in sighted)
+        strengths = [self._strengths[part] for part in takewhile(lambda part: part in self._strengths, parts)]
+        by_chance = layout.chance_bits / 2 * max(0, len(strengths) - 1)  # in a long chat, many a message shows some
+        return sum(strengths) - by_chance

@@ -19,6 +19,7 @@ from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
 MOST_STEPS = 8_000  # sentences that all of a model's walks may pass, read before or not
+SHORT_PAYLOAD = 200  # bytes
 MOST_IDLE = 10  # sentences in a row that carry nothing
 USUAL_OWN = 2  # sentences that fit, though the sender wrote them
 MOST_SKIPPED = 20  # paragraphs in a row, those of other speakers aside
@@ -27,6 +28,7 @@ LOOK_AHEAD = 3  # sentences, to judge a paragraph by
 IDLE_STRAYING = 0.3
 SKIPPED_STRAYING = 0.4
 BITS_PER_STRAYING = 8.0
+FAR_STRAYING = 1.0
 # A few more than a key needs, so that there is evidence enough to spend a derivation on.
 FIRST_OFFER_BYTES = 12
 
@@ -88,6 +90,8 @@ class Walker:
     def __init__(self, paste: Paste, tree: Tree) -> None:
         self._paste, self._tree = paste, tree
         self._reading = paste.effort.budget(tree.model.search_characters, seconds=1.0)
+        # A wrong key now and then asks for a long payload. Its walks stray, and must not read the whole paste for it.
+        self._astray = paste.effort.budget(tree.model.search_characters / 2, seconds=0.5)
         self._steps = paste.effort.budget(MOST_STEPS, seconds=0.5)
         self._mending = paste.effort.budget(2.5 * tree.model.search_characters, seconds=2.5)
         self._mender = Mender(tree, self._mending)
@@ -98,7 +102,10 @@ class Walker:
 
     def allow_for(self, size: int) -> None:
         """A key wants so many more bytes, so reading them is not in vain. There is room for a wrong turn too."""
-        self._reading.allowance += 2.5 * size * self._tree.model.characters_per_byte
+        per_byte = self._tree.model.characters_per_byte
+        if size * per_byte > 4 * len(self._paste.layout.text):  # far more than the paste can hold
+            size = min(size, SHORT_PAYLOAD)
+        self._reading.allowance += 2.5 * size * per_byte
         self._steps.allowance += 4 * size
 
     def choices(self, walk: Walk) -> list[Walk]:
@@ -126,7 +133,7 @@ class Walker:
             # Every long cover has some unlikely sentences, so the first try takes them all.
             most = 1.25 if walk.passed_over < USUAL_OWN else 3.5
             return _ordered(carrying, idle, max(odds, 0.1), most)
-        return _ordered(carrying, replace(idle, doubt=idle.doubt + 0.5 * (odds > 0)), odds)
+        return _ordered(carrying, replace(idle, doubt=idle.doubt + 0.5 * (odds > 0)), odds, most=1.5)
 
     def slip_doubt(self, walk: Walk) -> float | None:
         """That the sentence which `choices` has just read has a slip. None if it is not worth mending."""
@@ -162,7 +169,8 @@ class Walker:
         ]
 
     def _read(self, walk: Walk, before: Step, spelling: str) -> Step | None:
-        return self._tree.read(before, spelling, self._mending if walk.mended else self._reading)
+        budget = self._mending if walk.mended else self._astray if walk.straying > FAR_STRAYING else self._reading
+        return self._tree.read(before, spelling, budget)
 
     def _past(self, walk: Walk, sentence: Sentence, step: Step) -> Walk:
         spans = (*walk.spans[:-1], (walk.spans[-1][0], sentence.end))
