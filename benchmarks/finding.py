@@ -22,7 +22,7 @@ from tests.library.slips import slipped
 BUNDLED = list(registry.BUNDLED)
 THREAD_MESSAGES = 300
 OWN_SENTENCES = ("See you at 9:30, Priya!", "That's what I thought too.", "Did Tom get my email? 🙂", "ok so anyway")
-rng = random.Random(2027)
+rng = random.Random(2028)
 
 
 class Derivations:

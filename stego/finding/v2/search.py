@@ -51,7 +51,6 @@ class Search:
         self.serials = serials if self.model.info.has_serial else [b""]
         self.sightings = Sightings(paste)
         self._screen, self._walker = Screen(paste, tree), Walker(paste, tree)
-        self._sizes: dict[bytes, int] = {}  # the largest that the key has given, by head
         self._vouched: set[tuple[Layout, int]] = set()  # begins
         self._offered: set[tuple[Layout, int, int, bool, int]] = set()  # two ways may lead to the same bytes
         self._first_heads: list[bytes] = []  # that were offered, since the last secret
@@ -193,9 +192,6 @@ class Search:
             return
         if not reading.size:
             return
-        if not walk.mended and reading.size > self._sizes.get(head, 0):
-            self._walker.allow_for(reading.size - self._sizes.get(head, 0))
-            self._sizes[head] = reading.size
         if not walk.has_key and walk.before_head:
             # The turns that were passed on the way here have become worth taking.
             again = self._vouched_for(walk.before_head, head)

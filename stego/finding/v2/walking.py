@@ -19,7 +19,7 @@ from stego.formats.v2.text import Sentence
 from stego.methods.base import Coding
 
 MOST_STEPS = 8_000  # sentences that all of a model's walks may pass, read before or not
-SHORT_PAYLOAD = 200  # bytes
+ADVANCE_BYTES = 100  # that a walk with a key may read ahead of what it has gathered
 MOST_IDLE = 10  # sentences in a row that carry nothing
 USUAL_OWN = 2  # sentences that fit, though the sender wrote them
 MOST_SKIPPED = 20  # paragraphs in a row, those of other speakers aside
@@ -94,22 +94,27 @@ class Walker:
         self._astray = paste.effort.budget(tree.model.search_characters / 2, seconds=0.5)
         self._steps = paste.effort.budget(MOST_STEPS, seconds=0.5)
         self._mending = paste.effort.budget(2.5 * tree.model.search_characters, seconds=2.5)
+        self._allowed: dict[bytes, int] = {}  # bytes, by head
         self._mender = Mender(tree, self._mending)
 
     @property
     def is_spent(self) -> bool:
         return self._steps.is_spent
 
-    def allow_for(self, size: int) -> None:
-        """A key wants so many more bytes, so reading them is not in vain. There is room for a wrong turn too."""
-        per_byte = self._tree.model.characters_per_byte
-        if size * per_byte > 4 * len(self._paste.layout.text):  # far more than the paste can hold
-            size = min(size, SHORT_PAYLOAD)
-        self._reading.allowance += 2.5 * size * per_byte
-        self._steps.allowance += 4 * size
+    def _allow_for(self, walk: Walk) -> None:
+        """Reading what a key wants is not in vain. But a wrong key may ask for any size, so the walk must earn it."""
+        size = walk.bits.length // 8 + ADVANCE_BYTES
+        more = size - self._allowed.get(walk.head, 0)
+        if more > 0:
+            self._allowed[walk.head] = size
+            # There is room for a wrong turn too.
+            self._reading.allowance += 2.5 * more * self._tree.model.characters_per_byte
+            self._steps.allowance += 4 * more
 
     def choices(self, walk: Walk) -> list[Walk]:
         """The ways to go one step further in the text as it stands."""
+        if walk.has_key and not (walk.mended or walk.straying):
+            self._allow_for(walk)
         if walk.idle > MOST_IDLE or not self._steps.spend(1):
             return []
         sentence = walk.next_sentence()
