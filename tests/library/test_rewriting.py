@@ -166,3 +166,10 @@ def test_a_result_is_rewritten_from_its_json_which_holds_no_secret():
 def test_a_bad_rewrite_names_its_fault(arguments, code, field):
     arguments = {"hidden": hide(part_length=100), "index": 0} | arguments
     assert cause(refusal(stego.rewrite, **arguments)) == (code, field)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_long_secret_reveals_from_a_hundred_parts(seed):
+    secret = random.Random(seed).randbytes(1000)
+    hidden = hide(secret, candidates=1, part_length=100)
+    assert len(hidden.parts) > 90 and reveal(hidden, "\n\n".join(hidden.parts)) == secret

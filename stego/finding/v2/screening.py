@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from stego.finding import begins
 from stego.finding.agenda import CONVINCING_BITS
-from stego.finding.layouts import FEW_PARTS_BITS, Layout
+from stego.finding.layouts import FEW_PARAGRAPHS, FEW_PARTS_BITS, Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.tree import Tree
 from stego.formats.v2.envelope import SMALLEST
@@ -101,6 +101,17 @@ class Screen:
             sorted(longest[:affordable], key=lambda at: (lengths[at] < self._whole_characters, at))
             + longest[affordable:]
         )
+
+    def opening(self, layout: Layout) -> Sighting | None:
+        """The start of a paste that seems to be nothing but a cover's many parts, however little the first one shows."""
+        firsts = [sentence for sentences in layout.sentences[:FEW_PARAGRAPHS] for sentence in sentences[:2]]
+        if len(layout.paragraphs) <= FEW_PARAGRAPHS or not layout.sentences[0] or self._strangeness(firsts) > 0.25:
+            return None
+        looks = (self.look(layout, paragraph, 0) for paragraph in range(FEW_PARAGRAPHS))
+        if (seen := next(filter(None, looks), None)) is None:
+            return None
+        sure = CONVINCING_BITS + layout.chance_bits
+        return Sighting(layout, 0, 0, 1, {coding: bits + sure for coding, bits in seen.evidence.items()})
 
     def _writable_length(self, sentences: list[Sentence]) -> int:
         length = 0

@@ -79,6 +79,8 @@ class Search:
 
     def _screen_layout(self, layout: Layout, doubt: float) -> Task:
         if self._paste.has_room():
+            if opening := self._screen.opening(layout):
+                yield Later(doubt, self._start_walks(opening, [], doubt))
             for paragraph in self._screen.paragraphs(layout):
                 yield Later(doubt + 1.0, self._screen_from(layout, paragraph, 0, doubt))
 

@@ -228,15 +228,16 @@ class Walker:
 
     def _odds(self, walk: Walk) -> float:
         """In bits, that the paragraph which the walk is about to enter belongs to its cover."""
-        odds, offset, step = 2.0, walk.offset, walk.step
+        odds, offset, step, all_fit = 2.0, walk.offset, walk.step, True
         for _ in range(LOOK_AHEAD):
             sentence = walk.layout.sentence_at(offset, walk.paragraph) if odds <= 8 else None
             following = sentence and self._read(walk, step, sentence.spelling)
             if not (sentence and following):
                 break
             odds += max(-3.0, following.evidence.get(walk.coding, -3.0))
-            offset, step = sentence.end, following
-        return odds
+            offset, step, all_fit = sentence.end, following, all_fit and walk.coding in following.evidence
+        # Every long cover has some unlikely parts, so with a key the first try takes all that fit.
+        return max(odds, 0.1) if walk.has_key and all_fit else odds
 
 
 def _ordered(yes: Walk, no: Walk, odds: float, most: float = 3.5) -> list[Walk]:
