@@ -103,7 +103,7 @@ class Screen:
         )
 
     def opening(self, layout: Layout) -> Sighting | None:
-        """The start of a paste that seems to be nothing but a cover's many parts, however little the first one shows."""
+        """The start of a paste that seems to be only a cover's many parts, however little the first one shows."""
         firsts = [sentence for sentences in layout.sentences[:FEW_PARAGRAPHS] for sentence in sentences[:2]]
         if len(layout.paragraphs) <= FEW_PARAGRAPHS or not layout.sentences[0] or self._strangeness(firsts) > 0.25:
             return None
