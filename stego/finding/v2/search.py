@@ -149,7 +149,8 @@ class Search:
                 suspect = replace(walk, doubt=walk.doubt + doubt + SERIAL_DETOUR * bool(walk.serial))
                 yield self._later(suspect, self._mend(suspect), is_dear=True, is_mend=True)
             for other in choices[1:]:
-                other = replace(other, doubt=other.doubt + SERIAL_DETOUR * bool(walk.serial and walk.last))
+                is_detour = walk.serial and walk.last and other.paragraph == walk.paragraph
+                other = replace(other, doubt=other.doubt + SERIAL_DETOUR * bool(is_detour))
                 yield self._later(other, self._follow(other))
             if choices[0].rank > walk.rank:
                 yield self._later(choices[0], self._follow(choices[0]))

@@ -24,6 +24,7 @@ MOST_IDLE = 10  # sentences in a row that carry nothing
 USUAL_OWN = 2  # sentences that fit, though the sender wrote them
 MOST_SKIPPED = 20  # paragraphs in a row, those of other speakers aside
 LOOK_AHEAD = 3  # sentences, to judge a paragraph by
+CLEAR_ODDS = 8.0  # bits, that a paragraph belongs to the cover
 # Doubt that a walk gathers while it finds nothing of its cover, and loses again when it does.
 IDLE_STRAYING = 0.3
 SKIPPED_STRAYING = 0.4
@@ -206,7 +207,9 @@ class Walker:
             is_likely = layout.may_be_parts(layout.paragraph_at(walk.spans[-1][0]), index)
             skipping = replace(skipping, doubt=walk.doubt + 0.25)
             taking = replace(taking, doubt=walk.doubt + 0.75 * (not is_likely))
-        choices = _ordered(taking, skipping, self._odds(taking) - 4.0 * (paragraph.quoted != own.quoted))
+        odds = self._odds(taking) - 4.0 * (paragraph.quoted != own.quoted)
+        is_cheap = walk.has_key and odds <= CLEAR_ODDS  # somebody's bland line fits too, and a try needs no derivation
+        choices = _ordered(taking, skipping, odds, most=0.75 if is_cheap else 3.5)
         if (offset := layout.after_label(index)) > paragraph.start:
             choices.append(replace(taking, offset=offset, doubt=walk.doubt + 0.5))
         return choices
@@ -230,7 +233,7 @@ class Walker:
         """In bits, that the paragraph which the walk is about to enter belongs to its cover."""
         odds, offset, step, all_fit = 2.0, walk.offset, walk.step, True
         for _ in range(LOOK_AHEAD):
-            sentence = walk.layout.sentence_at(offset, walk.paragraph) if odds <= 8 else None
+            sentence = walk.layout.sentence_at(offset, walk.paragraph) if odds <= CLEAR_ODDS else None
             following = sentence and self._read(walk, step, sentence.spelling)
             if not (sentence and following):
                 break
