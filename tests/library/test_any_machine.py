@@ -58,7 +58,7 @@ def test_torch_writes_what_numba_writes(device, name, bits):
 @torch_devices
 def test_torch_reads_the_logits_that_numba_reads(device):
     net, symbols = stego.load_model("gutenberg").net, np.random.default_rng(0).integers(0, 37, 100)
-    runner, state = on_torch.TorchRunner(net, device), lstm.blank_state(net, 1)
+    runner, state = on_torch.TorchLstmRunner(net, device), lstm.blank_state(net, 1)
     logits = np.concatenate((runner.read(state, symbols[:60]), runner.read(state, symbols[60:])))
     assert np.array_equal(logits, lstm.read(net, lstm.blank_state(net, 1), symbols))
 
