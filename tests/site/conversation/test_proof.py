@@ -11,17 +11,18 @@ from stego.keys.book import Book
 from tests.library.support import command
 from tests.site.conversation.phones import PHONE, hide, messages, open_conversation, paste, press, thread
 
+# Any twelve bytes of these hold a word that no cover has, or a cover could match one by chance.
 SECRETS = [
-    "Quince has the ledger. Can you meet?",
-    "Yes, behind the planetarium at 9.",
-    "Bring Okonkwo's key, número 4471 🔑",
-    "Which one? I have two of Okonkwo's.",
-    "The brass one.\nNot the zinc one.",
-    "Understood, the brass one it is.",
-    "If it rains, try the viaduct.",
-    "Viaduct if it rains. Good luck!",
+    "Quince has Okonkwo's ledger 7.",
+    "Planetarium, 9pm, gate B4.",
+    "Okonkwo's key, número 4471 🔑",
+    "Okonkwo has 2: zinc or B12?",
+    "Brass B12.\nNot zinc Z9.",
+    "B12 then. Tell Quince 9pm.",
+    "If wet, viaduct 3, arch 14.",
+    "Viaduct 3, arch 14. Ciao Q!",
 ]
-FROM_COMMAND, FROM_LIBRARY = "Typed at a terminal in Tromso.", "Written by a program in Cusco."
+FROM_COMMAND, FROM_LIBRARY = "Typed at tty4 in Tromso.", "From job 88 in Cusco."
 PASSPHRASES = {"Ana": "marmot lantern quartz eleven", "Ben": "walrus bobbin saffron twelve"}
 
 
