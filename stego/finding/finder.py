@@ -6,7 +6,7 @@ from functools import cached_property
 from stego.errors import RevealError, SerialNeededError
 from stego.finding import agenda, diagnosis
 from stego.finding.agenda import Later, Reading, Task
-from stego.finding.layouts import FEW_PARTS_BITS, Layout
+from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
 from stego.finding.v1 import base as v1
 from stego.finding.v1.base import Clues
@@ -90,8 +90,7 @@ class Finder:
 
     def _give_way(self, models: Iterator[Model]) -> Task:
         """Screening a long paste is dear, so it waits while a cover that has been seen has guesses left."""
-        is_long = self._paste.layout.chance_bits > FEW_PARTS_BITS
-        is_seen = is_long and self._searches[-1].sightings.has_clear_one()
+        is_seen = self._paste.layout.is_long and self._searches[-1].sightings.has_clear_one()
         yield Later(SEEN_COVER_DOUBT if is_seen else NEXT_MODEL_DOUBT, self._try_next(models))
 
     def _respell(self, model: Model, clues: Clues) -> Task:

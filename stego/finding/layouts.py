@@ -48,6 +48,7 @@ class Layout:
         ]
         # The more paragraphs there are, the more evidence one of them shows by chance.
         self.chance_bits = 3 * math.log2(max(1, len(self.paragraphs) / FEW_PARAGRAPHS))
+        self.is_long = self.chance_bits >= FEW_PARTS_BITS
         self._sentences: dict[int, Sentence | None] = {}
 
     @cached_property
@@ -101,17 +102,19 @@ class Layout:
         is_full = sentence is not None and length + len(sentence.spelling) + LABEL_ROOM >= next_length
         return is_full or length >= MESSAGE_CHARACTERS
 
+    def by_author(self, paragraph: int, first: int, end: int) -> list[int]:
+        """The other paragraphs from `first` up to `end` that have this one's author."""
+        author, among = self.paragraphs[paragraph].author, range(max(0, first), min(len(self.paragraphs), end))
+        return [index for index in among if index != paragraph and self.paragraphs[index].author == author]
+
     def later_by_author(self, paragraph: int) -> list[int]:
         """Among the next few."""
-        later = range(paragraph + 1, min(len(self.paragraphs), paragraph + FEW_PARAGRAPHS))
-        return [index for index in later if self.paragraphs[index].author == self.paragraphs[paragraph].author]
+        return self.by_author(paragraph, paragraph + 1, paragraph + FEW_PARAGRAPHS)
 
-    def beside(self, paragraph: int) -> list[int]:
-        """The same author's just before and after."""
-        near = range(max(0, paragraph - 2), min(len(self.paragraphs), paragraph + 3))
-        return [
-            at for at in near if at != paragraph and self.paragraphs[at].author == self.paragraphs[paragraph].author
-        ]
+    def places(self, paragraph: int) -> tuple[int, int]:
+        """Of its start and its end."""
+        start, end, *_ = self.paragraphs[paragraph]
+        return self.place(start), self.place(end)
 
     def paragraph_at(self, offset: int) -> int:
         return min(bisect.bisect_right(self._starts, offset), len(self.paragraphs)) - 1

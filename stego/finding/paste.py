@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from stego.finding import layouts, unwrapping
 from stego.finding.effort import Effort
-from stego.finding.layouts import FEW_PARTS_BITS, Layout
+from stego.finding.layouts import Layout
 
 SMALL_PASTE = 50_000  # characters; a larger one is laid out in the likeliest ways only
 SHORTEST_COVER = 50  # letters and marks
@@ -22,7 +22,7 @@ class Paste:
         if (unfolded := layouts.unfolded(self._lines)) is not self._lines:
             _add(self._layouts, layouts.by_fullness(unfolded), 0.5)
         if len(raw) <= SMALL_PASTE:
-            is_cut = self.layout.chance_bits < FEW_PARTS_BITS and layouts.is_cut_into_messages(self._lines)
+            is_cut = not self.layout.is_long and layouts.is_cut_into_messages(self._lines)
             _add(self._layouts, layouts.by_stops(self._lines), -0.5 if is_cut else 2.0)
             _add(self._layouts, layouts.by_line(self._lines), 2.0)
         self._claimed: list[tuple[int, int]] = []  # places
@@ -51,17 +51,17 @@ class Paste:
     def has_claim(self, layout: Layout, paragraph: int) -> bool:
         if not self._claimed:
             return False
-        first, last = map(layout.place, layout.paragraphs[paragraph][:2])
+        first, last = layout.places(paragraph)
         return any(start < last and first < end for start, end in self._claimed)
 
     def rivalry(self, layout: Layout, paragraph: int, rate: float) -> float:
         """The doubt that a model which needs so many bits a character wrote this paragraph, if another needs fewer."""
-        first, last = map(layout.place, layout.paragraphs[paragraph][:2])
+        first, last = layout.places(paragraph)
         best = min((other for start, end, other in self._rates if start < last and first < end), default=rate)
         return min(5.0, max(0.0, 18 * (rate - best - CLOSE_RATES)))
 
     def note_rate(self, layout: Layout, paragraph: int, rate: float) -> None:
-        first, last = map(layout.place, layout.paragraphs[paragraph][:2])
+        first, last = layout.places(paragraph)
         self._rates.add((first, last, rate))
 
     def has_room(self) -> bool:

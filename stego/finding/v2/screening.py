@@ -54,7 +54,7 @@ class Sighting:
         earlier = self._earlier_paragraphs(paste)
         parts = list(takewhile(lambda index: self.layout.may_be_parts(index, self.paragraph), earlier))
         # Where a paste is little but parts, its first is the likeliest begin.
-        first_part = parts[-1] if parts and self.layout.chance_bits < FEW_PARTS_BITS else None
+        first_part = parts[-1] if parts and not self.layout.is_long else None
         for offset, doubt in self._begins_within():
             yield offset, doubt + 1.25 * (first_part is not None)
         for distance, index in enumerate(earlier):
@@ -76,9 +76,7 @@ class Sighting:
 
     def _earlier_paragraphs(self, paste: Paste) -> list[int]:
         """By the same author, the nearest first, and no further back than a cover that has opened."""
-        paragraphs = self.layout.paragraphs
-        earlier = range(self.paragraph - 1, max(-1, self.paragraph - 30), -1)
-        own = [index for index in earlier if paragraphs[index].author == paragraphs[self.paragraph].author]
+        own = reversed(self.layout.by_author(self.paragraph, self.paragraph - 29, self.paragraph))
         unclaimed = takewhile(lambda index: not paste.has_claim(self.layout, index), own)
         return list(unclaimed)[:MOST_EARLIER_PARTS]
 
@@ -126,7 +124,7 @@ class Screen:
         layout, index = sighting.layout, sighting.paragraph
         following = layout.sentences[index][sighting.first : sighting.first + WEIGHED_SENTENCES]
         strangeness = own_strangeness = self._strangeness(following)
-        if strangeness and layout.chance_bits < FEW_PARTS_BITS:  # an own sentence weighs little against many parts
+        if strangeness and not layout.is_long:  # an own sentence weighs little against many parts
             parts = (later for later in layout.later_by_author(index) if layout.may_be_parts(index, later))
             following += [sentence for part in parts for sentence in layout.sentences[part][:2]]
             strangeness = min(strangeness, self._strangeness(following))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from stego.finding.agenda import CONVINCING_BITS, Later, Reading, Task, shortfall
-from stego.finding.layouts import FEW_PARTS_BITS, Layout
+from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.screening import Screen, Sighting
 from stego.finding.v2.sightings import Sightings
@@ -94,9 +94,9 @@ class Search:
         earlier = self.sightings.continued_by(sighting)
         own_doubt = doubt + self._screen.doubt(sighting)
         self.sightings.add(sighting, own_doubt)
-        if not sentence and layout.chance_bits >= FEW_PARTS_BITS and sighting.strength >= CONVINCING_BITS:
+        if not sentence and layout.is_long and sighting.strength >= CONVINCING_BITS:
             # The budget may not reach every short message, so those beside a sighting go first.
-            for other in layout.beside(paragraph):
+            for other in layout.by_author(paragraph, paragraph - 2, paragraph + 3):
                 yield Later(doubt + 0.5, self._screen_from(layout, other, 0, doubt))
         yield Later(doubt + 5.0, self._screen_from(layout, paragraph, sighting.end, doubt))
         yield Later(own_doubt + CONTINUATION_DOUBT * bool(earlier), self._start_walks(sighting, earlier, own_doubt))

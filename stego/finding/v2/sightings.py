@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from stego.finding.agenda import CONVINCING_BITS
-from stego.finding.layouts import FEW_PARTS_BITS, Layout
+from stego.finding.layouts import Layout
 from stego.finding.paste import Paste
 from stego.finding.v2.screening import Sighting
 
@@ -59,7 +59,7 @@ class Sightings:
     def evidence_from(self, layout: Layout, paragraph: int) -> float:
         """That a cover begins here. One that shows itself in its later parts vouches for a faint first one."""
         evidence = [self._pooled(layout, paragraph)]
-        if layout.chance_bits < FEW_PARTS_BITS:  # in a short paste, even across parts that show nothing
+        if not layout.is_long:  # in a short paste, even across parts that show nothing
             evidence += [self._strengths.get((layout, later), 0.0) for later in layout.later_by_author(paragraph)]
         return max(evidence)
 
