@@ -10,6 +10,7 @@ from stego.formats.v2 import text
 from stego.formats.v2.bits import STREAM_BYTES
 from stego.methods.base import Coding, Context, Lane, unfinished
 from stego.methods.decency import is_indecent
+from stego.methods.orthography import OPENING_MARKS
 from stego.options import Options
 from stego.randomness import rng
 from stego.writing.growing import Cover, Writer
@@ -116,8 +117,9 @@ def _subject(message: str) -> set[str]:
 
 def _closing_mark(start: str, stop: str) -> str:
     """Spanish opens a question or an exclamation with a mark, which decides how it ends."""
-    marks = [sign for sign in start if sign in "¿¡" + text.STOPS]
-    return {"¿": "?", "¡": "!"}.get(marks[-1], stop) if marks else stop
+    closing = {opening: mark for mark, opening in OPENING_MARKS.items()}
+    marks = [sign for sign in start if sign in closing or sign in text.STOPS]
+    return closing.get(marks[-1], stop) if marks else stop
 
 
 def _capitalised(start: str) -> str:

@@ -10,6 +10,7 @@ from stego.methods.llm.predictor import Predictor, PromptCache
 from stego.methods.llm.prose import NAT, SHORTEST_SENTENCE, Sampling, TokenRules
 from stego.methods.llm.tokeniser import Tokeniser
 from stego.methods.llm.transformer_runs import Transformer
+from stego.methods.orthography import OPENING_MARKS
 from stego.store.file import ModelFile, invalid
 
 LONG_WORD = 7  # letters
@@ -84,7 +85,7 @@ def _marks(file: ModelFile) -> tuple[dict[int, str], dict[str, str]]:
     for mark, own in marks.items():
         if not (isinstance(own, str) and len(own) == 1 and text.simplified(own) == mark):
             raise invalid("setting 'marks'")
-    if any(opening not in ("¿", "¡") for opening in openings.values()):
+    if any(opening not in OPENING_MARKS.values() for opening in openings.values()):
         raise invalid("setting 'opening_marks'")
     return str.maketrans(marks), openings
 

@@ -13,6 +13,7 @@ from stego.methods.llm.alphabet import APOSTROPHE, ScriptAlphabet, is_capital, w
 from stego.methods.llm.conversion import recipe, vocabulary
 from stego.methods.llm.prose import TokenKind
 from stego.methods.llm.tokeniser import Tokeniser
+from stego.methods.orthography import OPENING_MARKS
 from stego.store.file import ModelFile, from_lines
 
 # By the first word of their letters' names. A cover is read word by word, and these put no spaces between words.
@@ -31,7 +32,6 @@ ENGLISH_WORDS = {"the", "and", "you", "that", "with", "it", "this", "have"}
 LEAST_ENGLISH_SHARE = 0.05  # of the prompt's words
 LEAST_BARE_SPACE_SHARE = 0.05  # likewise
 COSTLY_WORD = 4  # tokens, on average. Sentences of the usual length would then come near SENTENCE_TOKENS
-OPENING_MARKS = {"¿": "?", "¡": "!"}
 
 
 class Language:
@@ -39,9 +39,9 @@ class Language:
         prompt = "\n".join(line.rstrip() for line in text.tidy(prompt).splitlines()).strip()
         self._scripts = _scripts(prompt)
         self._marks = _own_marks(prompt)
-        self._opening_marks = {closing: opening for opening, closing in OPENING_MARKS.items() if opening in prompt}
+        self._opening_marks = {closing: opening for closing, opening in OPENING_MARKS.items() if opening in prompt}
         # The model reads and writes plain marks, each attached to its word. Only the finished cover has the others.
-        plain = {ord(own): mark for mark, own in self._marks.items()} | dict.fromkeys(map(ord, OPENING_MARKS))
+        plain = {ord(own): mark for mark, own in self._marks.items()} | dict.fromkeys(map(ord, OPENING_MARKS.values()))
         self.prompt = re.sub(" (?=[?!:;])", "", prompt.translate(str.maketrans(plain)))
         self._words = text.WORD.findall(text.simplified(self.prompt))
 
